@@ -1,0 +1,5 @@
+//! From queries to rankings.
+
+mod fusion;
+
+pub use fusion::Fusion;
