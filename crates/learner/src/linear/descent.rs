@@ -1,0 +1,132 @@
+//! Dual coordinate descent: each step fits one example exactly, and there is no rate to tune.
+//!
+//! The weights are always the sum of `cost * residual * features` over the examples. At the optimum
+//! each residual is the truth less the predicted probability.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::{Example, Keys, LinearSettings};
+use crate::sigmoid;
+
+/// Labels that learn side by side: their weights for a feature fill one cache line.
+const LANES: usize = 16;
+/// A residual this close to its optimum is left alone.
+const SETTLED: f32 = 1e-5;
+/// Training ends with a pass that finds every residual this close.
+const CONVERGED: f32 = 1e-3;
+
+pub struct Problem<'a> {
+    rows: Vec<Row<'a>>,
+    /// The last one is the bias.
+    columns: usize,
+    settings: &'a LinearSettings,
+}
+
+struct Row<'a> {
+    values: Vec<(u32, f32)>,
+    squared_length: f32,
+    example: &'a Example<'a>,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(examples: &'a [Example], keys: &Keys, settings: &'a LinearSettings) -> Self {
+        let bias = keys.sorted.len();
+        let row = |example: &'a Example| {
+            let values = keys.columns(example.features).chain([(bias, 1.0)]);
+            let mut values: Vec<_> = values.map(|(column, value)| (column as u32, value)).collect();
+            values.sort_by_key(|&(column, _)| column);
+            values.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+            let squared_length = values.iter().map(|(_, value)| value * value).sum();
+            Row { values, squared_length, example }
+        };
+        Self { rows: examples.par_iter().map(row).collect(), columns: bias + 1, settings }
+    }
+
+    /// The weights of each label.
+    pub fn solve(&self) -> Vec<Vec<f32>> {
+        match self.settings.labels {
+            1 => self.solve_from::<1>(0),
+            labels => {
+                let firsts = (0..labels).into_par_iter().step_by(LANES);
+                firsts.flat_map_iter(|first| self.solve_from::<LANES>(first)).collect()
+            }
+        }
+    }
+
+    fn solve_from<const N: usize>(&self, first_label: usize) -> Vec<Vec<f32>> {
+        let lanes = N.min(self.settings.labels - first_label);
+        let mut weights = vec![[0.0f32; N]; self.columns];
+        let mut residuals = vec![[0.0f32; N]; self.rows.len()];
+        let mut order: Vec<_> = (0..self.rows.len()).collect();
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        for _ in 0..self.settings.passes {
+            order.shuffle(&mut random);
+            let mut worst = 0.0f32;
+            for &index in &order {
+                let (row, residuals) = (&self.rows[index], &mut residuals[index]);
+                let (logits, mut steps) = (row.logits(&weights), [0.0; N]);
+                for lane in 0..lanes {
+                    let holds = row.example.labels.contains(&(first_label + lane));
+                    // Seen from the truth's side, a residual is the probability of being wrong.
+                    let (sign, cost) = self.sign_and_cost(row, holds);
+                    let (margin, old) = (sign * logits[lane], residuals[lane]);
+                    let gap = (sigmoid(-margin) - old).abs();
+                    if gap > SETTLED {
+                        worst = worst.max(gap);
+                        residuals[lane] = best_residual(margin, old, cost * row.squared_length);
+                        steps[lane] = sign * cost * (residuals[lane] - old);
+                    }
+                }
+                if steps != [0.0; N] {
+                    row.add_to(&mut weights, steps);
+                }
+            }
+            if worst < CONVERGED {
+                break;
+            }
+        }
+        (0..lanes).map(|lane| weights.iter().map(|weights| weights[lane]).collect()).collect()
+    }
+
+    fn sign_and_cost(&self, row: &Row, holds: bool) -> (f32, f32) {
+        let cost = self.settings.cost * row.example.weight;
+        if holds { (1.0, cost * self.settings.positive_weight) } else { (-1.0, cost) }
+    }
+}
+
+impl Row<'_> {
+    fn logits<const N: usize>(&self, weights: &[[f32; N]]) -> [f32; N] {
+        self.values.iter().fold([0.0; N], |sums, &(column, value)| {
+            let weights = &weights[column as usize];
+            std::array::from_fn(|lane| sums[lane] + value * weights[lane])
+        })
+    }
+
+    fn add_to<const N: usize>(&self, weights: &mut [[f32; N]], steps: [f32; N]) {
+        for &(column, value) in &self.values {
+            let weights = &mut weights[column as usize];
+            *weights = std::array::from_fn(|lane| weights[lane] + value * steps[lane]);
+        }
+    }
+}
+
+/// Solves `r = sigmoid(-margin - reach * (r - old))` by Newton's method on the logit of `r`.
+fn best_residual(margin: f32, old: f32, reach: f32) -> f32 {
+    let offset = margin - reach * old;
+    // The equation is convex below 0 and concave above: from 0's side no step overshoots.
+    let mut logit =
+        if offset + reach / 2.0 > 0.0 { (-offset).min(0.0) } else { (-offset - reach).max(0.0) };
+    for _ in 0..30 {
+        let residual = sigmoid(logit);
+        let slope = residual * (1.0 - residual);
+        let step = (logit + offset + reach * residual) / (1.0 + reach * slope);
+        if step.abs() < 0.01 {
+            return residual - slope * step;
+        }
+        logit -= step;
+    }
+    sigmoid(logit)
+}
