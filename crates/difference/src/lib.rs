@@ -10,6 +10,7 @@
 
 mod essence;
 mod force;
+mod jaccard;
 mod marks;
 mod party;
 mod quantity;
@@ -21,6 +22,7 @@ mod traits;
 
 pub use essence::essence;
 pub use force::Modal;
+pub use jaccard::word_jaccard;
 pub use marks::differing_words;
 pub use party::Role;
 pub use quantity::{Quantity, Unit};
