@@ -1,3 +1,5 @@
 //! One module for each binary.
 
+pub mod dedup;
 pub mod fuse;
+pub mod score;
