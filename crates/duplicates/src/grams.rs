@@ -12,9 +12,13 @@ const ROWS: usize = 4;
 /// As many 16-bit hashes as stay in registers.
 const LANES: usize = 32;
 
-pub struct GramIndex {
-    keys: Vec<[u32; BANDS]>,
-}
+/// Texts that agree in fewer min-hashes than this (40%) met by chance.
+const LEAST_AGREEMENT: u16 = 102;
+
+/// A byte of each min-hash.
+type Signature = [[u8; ROWS]; BANDS];
+
+pub struct GramIndex(Vec<Signature>);
 
 /// Odd multipliers, each of which shuffles the 16-bit numbers in its own way.
 type Shuffles = [[i16; LANES]; BANDS * ROWS / LANES];
@@ -24,32 +28,38 @@ impl GramIndex {
         let shuffles: Shuffles = std::array::from_fn(|block| {
             std::array::from_fn(|lane| xxh3_64(&[block as u8, lane as u8]) as i16 | 1)
         });
-        Self { keys: texts.par_iter().map(|text| band_keys(text, &shuffles)).collect() }
+        Self(texts.par_iter().map(|text| signature(text, &shuffles)).collect())
     }
 
-    /// The band's buckets of two texts or more, each in ascending order.
-    pub fn buckets(&self, band: usize) -> Vec<Vec<u32>> {
-        let entry =
-            |(text, keys): (usize, &[u32; BANDS])| u64::from(keys[band]) << 32 | text as u64;
-        let mut entries = self.keys.iter().enumerate().map(entry).collect_vec();
+    /// Visits the band's buckets of two texts or more, each in ascending order.
+    pub fn for_each_bucket(&self, band: usize, mut visit: impl FnMut(&[usize])) {
+        let key = |signature: &Signature| u64::from(u32::from_le_bytes(signature[band]));
+        let mut entries =
+            self.0.iter().zip(0..).map(|(it, text)| key(it) << 32 | text).collect_vec();
         entries.sort_unstable();
-        let buckets = entries.chunk_by(|a, b| a >> 32 == b >> 32).filter(|bucket| bucket.len() > 1);
-        buckets.map(|bucket| bucket.iter().map(|&entry| entry as u32).collect()).collect()
+        let mut texts = Vec::new();
+        for bucket in entries.chunk_by(|a, b| a >> 32 == b >> 32).filter(|it| it.len() > 1) {
+            texts.clear();
+            texts.extend(bucket.iter().map(|&entry| entry as u32 as usize));
+            visit(&texts);
+        }
     }
 
-    pub fn met_before(&self, band: usize, first: usize, second: usize) -> bool {
-        self.keys[first][..band].iter().zip(&self.keys[second]).any(|(a, b)| a == b)
+    /// Whether two texts of a bucket are alike, and have met in no earlier band.
+    pub fn is_new_candidate(&self, band: usize, first: usize, second: usize) -> bool {
+        let (first, second) = (&self.0[first], &self.0[second]);
+        let hashes = first.as_flattened().iter().zip(second.as_flattened());
+        hashes.map(|(a, b)| u16::from(a == b)).sum::<u16>() >= LEAST_AGREEMENT
+            && first[..band].iter().zip(second).all(|(a, b)| a != b)
     }
 }
 
-fn band_keys(text: &str, shuffles: &Shuffles) -> [u32; BANDS] {
+fn signature(text: &str, shuffles: &Shuffles) -> Signature {
     let grams = grams(text);
     let minima = shuffles.each_ref().map(|shuffles| minima(&grams, shuffles));
     let (bands, _) = minima.as_flattened().as_chunks::<ROWS>();
-    std::array::from_fn(|band| {
-        let rows = bands[band].iter().fold(0, |rows, &row| rows << 16 | u64::from(row as u16));
-        scramble(rows)
-    })
+    // The high bits of a minimum are nearly always the same, and the lowest is always 1.
+    std::array::from_fn(|band| bands[band].map(|least| (least >> 1) as u8))
 }
 
 fn minima(grams: &[i16], shuffles: &[i16; LANES]) -> [i16; LANES] {

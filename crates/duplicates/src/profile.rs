@@ -4,6 +4,7 @@
 //! three in all. Sharing a bin and capping a count can only bring profiles closer, so no near pair
 //! is ever ruled out.
 
+#[derive(Clone, Copy)]
 #[repr(align(16))]
 pub struct Counts<const BINS: usize>([u8; BINS]);
 

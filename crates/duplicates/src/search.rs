@@ -1,6 +1,7 @@
 //! Finds the near pairs among texts: by length, then by profile, then by counting edits.
 
 use std::cell::LazyCell;
+use std::ops::Range;
 
 use clausekit_records::Progress;
 use itertools::Itertools;
@@ -59,7 +60,7 @@ struct Table<'a> {
     texts: Vec<&'a str>,
     lengths: Vec<usize>,
     letters: Vec<Letters>,
-    letter_pairs: Vec<LetterPairs>,
+
     threshold: Threshold,
     collector: &'a dyn Collector,
 }
@@ -70,8 +71,8 @@ impl<'a> Table<'a> {
         let (lengths, positions): (Vec<usize>, Vec<usize>) = rows.unzip();
         let texts = positions.iter().map(|&position| texts[position]).collect_vec();
         let letters = texts.par_iter().map(|text| Letters::of(text)).collect();
-        let letter_pairs = texts.par_iter().map(|text| LetterPairs::of(text)).collect();
-        Self { positions, texts, lengths, letters, letter_pairs, threshold, collector }
+
+        Self { positions, texts, lengths, letters, threshold, collector }
     }
 
     fn edits(&self, first: usize, second: usize) -> usize {
@@ -85,6 +86,7 @@ impl<'a> Table<'a> {
     fn compare_all(&self, progress: &dyn Progress) {
         let count = self.texts.len();
         progress.start("comparing", count as u64);
+        let pairs: Vec<_> = self.texts.par_iter().map(|text| LetterPairs::of(text)).collect();
         (0..count).into_par_iter().step_by(ROWS_PER_TILE).with_max_len(1).for_each(|first| {
             let rows = first..count.min(first + ROWS_PER_TILE);
             let mut scans =
@@ -92,7 +94,7 @@ impl<'a> Table<'a> {
             for start in (first..self.reach(rows.end - 1)).step_by(COLUMNS_PER_TILE) {
                 for (row, reach, candidates) in &mut scans {
                     let columns = start.max(*row + 1)..(start + COLUMNS_PER_TILE).min(*reach);
-                    self.sift(*row, columns, candidates);
+                    self.sift(*row, columns, &pairs, candidates);
                 }
             }
             scans.into_iter().for_each(|(row, _, candidates)| self.confirm(row, candidates));
@@ -107,7 +109,13 @@ impl<'a> Table<'a> {
     }
 
     /// Adds the columns that neither profile rules out. The inner loop of a complete search.
-    fn sift(&self, row: usize, columns: std::ops::Range<usize>, candidates: &mut Vec<usize>) {
+    fn sift(
+        &self,
+        row: usize,
+        columns: Range<usize>,
+        pairs: &[LetterPairs],
+        candidates: &mut Vec<usize>,
+    ) {
         if columns.is_empty() {
             return;
         }
@@ -119,37 +127,33 @@ impl<'a> Table<'a> {
             count += usize::from(letters.may_be_within(other, edits));
         }
         let passed = passed[..count].iter().map(|&column| column as usize);
-        candidates.extend(passed.filter(|&column| self.pairs_agree(row, column, edits)));
-    }
-
-    fn pairs_agree(&self, row: usize, column: usize, edits: usize) -> bool {
-        self.letter_pairs[row].may_be_within(&self.letter_pairs[column], edits)
+        candidates.extend(passed.filter(|&column| pairs[row].may_be_within(&pairs[column], edits)));
     }
 
     fn compare_buckets(&self, progress: &dyn Progress) {
         progress.start("comparing", BANDS as u64);
         let index = GramIndex::new(&self.texts);
         (0..BANDS).into_par_iter().with_max_len(1).for_each(|band| {
-            for bucket in index.buckets(band) {
-                for (at, &row) in bucket.iter().enumerate() {
-                    let candidates = self.sift_bucket(row as usize, &bucket[at + 1..]);
-                    let new = candidates.filter(|&it| !index.met_before(band, row as usize, it));
-                    self.confirm(row as usize, new);
-                }
-            }
+            index.for_each_bucket(band, |rows| {
+                self.compare_bucket(rows, |row, column| index.is_new_candidate(band, row, column));
+            });
             progress.advance(1);
         });
     }
 
-    fn sift_bucket(&self, row: usize, longer: &[u32]) -> impl Iterator<Item = usize> {
-        let columns = longer.iter().map(|&column| column as usize);
-        let fits =
-            move |&column: &usize| self.near_in_length(self.lengths[row], self.lengths[column]);
-        columns.take_while(fits).filter(move |&column| {
-            let edits = self.edits(row, column);
-            self.letters[row].may_be_within(&self.letters[column], edits)
-                && self.pairs_agree(row, column, edits)
-        })
+    fn compare_bucket(&self, rows: &[usize], is_candidate: impl Fn(usize, usize) -> bool) {
+        // Copied side by side, because a bucket's rows lie all over memory.
+        let bucket =
+            rows.iter().map(|&row| (row, self.lengths[row], self.letters[row])).collect_vec();
+        for (at, (row, length, letters)) in bucket.iter().enumerate() {
+            let longer = &bucket[at + 1..];
+            let reach = longer.partition_point(|(_, long, _)| self.near_in_length(*length, *long));
+            let Some((_, longest, _)) = longer[..reach].last() else { continue };
+            let edits = self.threshold.edits(length + longest);
+            let alike =
+                longer[..reach].iter().filter(|(.., other)| letters.may_be_within(other, edits));
+            self.confirm(*row, alike.map(|it| it.0).filter(|&column| is_candidate(*row, column)));
+        }
     }
 
     fn confirm(&self, row: usize, candidates: impl IntoIterator<Item = usize>) {

@@ -1,0 +1,33 @@
+"""Corpora of any size, spliced from the sentences of CUAD (The Atticus Project, CC BY 4.0)."""
+
+import json
+import random
+import re
+from collections.abc import Iterator
+
+from harness import DATA, Record
+
+
+def sentences() -> list[str]:
+    """The sentences of ten words or more in CUAD's training contracts, with their real repeats."""
+    contracts = json.loads((DATA / "cuad/train.json").read_text(encoding="utf-8"))["data"]
+    texts = (" ".join(contract["paragraphs"][0]["context"].split()) for contract in contracts)
+    found = (sentence for text in texts for sentence in re.split(r"(?<=[.!?])\s+", text))
+    return [sentence for sentence in found if len(sentence.split()) >= 10]
+
+
+def clauses(count: int, seed: int = 0, corpus: str = "C") -> Iterator[Record]:
+    """Each joins halves of two sentences, except one in five: a recent clause with words changed."""
+    draw = random.Random(seed)
+    pool = [sentence.split() for sentence in sentences()]
+    recent: list[list[str]] = []
+    for number in range(count):
+        head, tail = draw.choice(pool), draw.choice(pool)
+        if recent and draw.random() < 0.2:
+            words = draw.choice(recent).copy()
+            for _ in range(draw.randint(0, len(words) // 6)):
+                words[draw.randrange(len(words))] = draw.choice(tail)
+        else:
+            words = head[: len(head) // 2] + tail[len(tail) // 2 :]
+        recent = [words, *recent[:99]]
+        yield {"id": f"{corpus}{number}", "corpus": corpus, "text": " ".join(words)}
