@@ -45,6 +45,13 @@ impl Hit {
     pub fn new(clause: &Clause, score: f64) -> Self {
         Self { corpus: Name::new(&clause.corpus), id: Name::new(&clause.id), score, other: None }
     }
+
+    /// Adds the rest of the clause's record.
+    pub fn with_record(self, clause: &Clause) -> Self {
+        let mut record = serde_json::json!(clause).as_object().cloned().unwrap_or_default();
+        record.retain(|key, _| !matches!(key.as_str(), "corpus" | "id" | "score"));
+        Self { other: Some(Box::new(record)), ..self }
+    }
 }
 
 /// A model's score to six decimals: the rest is noise that doubles a ranking's size.

@@ -1,0 +1,99 @@
+//! Operations on one row at a time.
+
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, SimdOp, SimdUnaryOp};
+use rten_vecmath::{ApproxGelu, Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub, Tanh};
+
+use crate::Matrix;
+
+/// Compiles a plain loop for the widest vectors that the CPU has. Mark it `#[inline(always)]`.
+#[inline(always)]
+pub(super) fn vectorised<T>(body: impl FnOnce() -> T) -> T {
+    struct Body<F>(F);
+    impl<T, F: FnOnce() -> T> SimdOp for Body<F> {
+        type Output = T;
+        #[inline(always)]
+        fn eval<I: Isa>(self, _: I) -> T {
+            self.0()
+        }
+    }
+    Body(body).dispatch()
+}
+
+pub fn add(sum: &mut [f32], more: &[f32]) {
+    vectorised(
+        #[inline(always)]
+        || sum.iter_mut().zip(more).for_each(|(sum, more)| *sum += more),
+    );
+}
+
+pub fn multiply(product: &mut [f32], factors: &[f32]) {
+    product.iter_mut().zip(factors).for_each(|(product, factor)| *product *= factor);
+}
+
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    struct Dot<'a>(&'a [f32], &'a [f32]);
+    impl SimdOp for Dot<'_> {
+        type Output = f32;
+        #[inline(always)]
+        fn eval<I: Isa>(self, isa: I) -> f32 {
+            let ops = isa.f32();
+            let mut lefts = self.0.chunks_exact(ops.len());
+            let mut rights = self.1.chunks_exact(ops.len());
+            let mut sum = ops.zero();
+            for (left, right) in lefts.by_ref().zip(rights.by_ref()) {
+                sum = ops.mul_add(ops.load(left), ops.load(right), sum);
+            }
+            let (left, right) = (ops.load_pad(lefts.remainder()), ops.load_pad(rights.remainder()));
+            ops.sum(ops.mul_add(left.0, right.0, sum))
+        }
+    }
+    assert_eq!(left.len(), right.len());
+    Dot(left, right).dispatch()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Activation {
+    Identity,
+    Relu,
+    Gelu,
+    TanhGelu,
+    Tanh,
+}
+
+impl Activation {
+    pub fn apply(self, values: &mut [f32]) {
+        match self {
+            Self::Identity => {}
+            Self::Relu => values.iter_mut().for_each(|value| *value = value.max(0.0)),
+            Self::Gelu => Gelu {}.map_mut(values),
+            Self::TanhGelu => ApproxGelu {}.map_mut(values),
+            Self::Tanh => Tanh {}.map_mut(values),
+        }
+    }
+}
+
+/// Layer norm, or without a bias T5's root-mean-square norm.
+pub struct Norm {
+    pub scale: Vec<f32>,
+    pub bias: Option<Vec<f32>>,
+    pub epsilon: f32,
+}
+
+impl Norm {
+    pub fn apply(&self, matrix: &mut Matrix) {
+        let width = matrix.width() as f32;
+        for row in matrix.rows_mut() {
+            let mean = if self.bias.is_some() { Sum::new(row).dispatch() / width } else { 0.0 };
+            let variance = SumSquareSub::new(row, mean).dispatch() / width;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + self.epsilon).sqrt().recip(),
+                element_scale: Some(&self.scale),
+                element_bias: self.bias.as_deref(),
+                ..NormalizeOptions::default()
+            };
+            Normalize::new_mut(row, options).dispatch();
+        }
+    }
+}
