@@ -1,5 +1,13 @@
-//! From queries to rankings.
+//! From queries to rankings. Hits that tie keep the order of their corpus.
 
+mod bm25;
+mod dense;
 mod fusion;
+mod terms;
+mod top;
 
+pub use bm25::Bm25;
+pub use dense::nearest;
 pub use fusion::Fusion;
+pub use terms::{TermLists, Vocabulary};
+pub use top::{Scored, Top};

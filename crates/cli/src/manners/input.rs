@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use clausekit_records::{Clause, Source};
+use clausekit_records::{Clause, Corpora, Source};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 
@@ -43,6 +43,23 @@ pub struct TextField {
 impl TextField {
     pub fn name(&self) -> Option<&str> {
         self.text_field.as_deref()
+    }
+}
+
+#[derive(Args)]
+pub struct CorpusFiles {
+    /// Clauses, as JSON Lines. A corpus is named by its records' `corpus`, else by its file's stem
+    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    corpus: Vec<PathBuf>,
+    #[command(flatten)]
+    pub text: TextField,
+}
+
+impl CorpusFiles {
+    pub fn read(&self, console: &super::Console) -> Result<Corpora> {
+        let corpora = Corpora::read(&self.corpus, self.text.name())?;
+        console.count("clauses in the corpora", corpora.iter().map(|c| c.clauses.len()).sum());
+        Ok(corpora)
     }
 }
 

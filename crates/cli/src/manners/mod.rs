@@ -2,6 +2,7 @@
 
 mod console;
 mod input;
+mod model;
 mod output;
 
 use std::num::NonZeroUsize;
@@ -11,7 +12,8 @@ use anyhow::Result;
 use clap::{Args, FromArgMatches, Parser};
 
 pub use console::Console;
-pub use input::{Inputs, TextField, batches};
+pub use input::{CorpusFiles, Inputs, TextField, batches};
+pub use model::Exact;
 pub use output::Output;
 
 #[global_allocator]

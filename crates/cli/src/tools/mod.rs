@@ -2,4 +2,7 @@
 
 pub mod dedup;
 pub mod fuse;
+pub mod pair;
+pub mod rerank;
+pub mod retrieve;
 pub mod score;

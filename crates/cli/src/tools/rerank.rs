@@ -1,0 +1,91 @@
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use clausekit_matching::{Across, CrossEncoder, Options, Reranker, Scorer};
+use clausekit_records::{Progress, Ranking, Source};
+
+use crate::manners::{Console, CorpusFiles, Exact, Output, Tool, batches};
+
+const RANKINGS_AT_ONCE: usize = 256;
+
+/// Score the top of each ranking again, with a better judge
+///
+/// Reads rankings on stdin. Hits that tie keep their order, and hits below --depth pass through
+/// with their old scores. Holds the corpora in memory, and streams the rankings.
+#[derive(Parser)]
+#[command(
+    name = "rerank",
+    after_help = "Example:
+  retrieve --corpus AU.jsonl UK.jsonl < IN.jsonl | fuse |
+    rerank --corpus AU.jsonl UK.jsonl --by equivalence --across all |
+    pair --corpus AU.jsonl UK.jsonl"
+)]
+pub struct Rerank {
+    #[command(flatten)]
+    corpora: CorpusFiles,
+    /// A cross-encoder (name or folder), or `equivalence` for the built-in model of legal equivalence
+    #[arg(long, value_name = "MODEL|equivalence", default_value = CrossEncoder::DEFAULT)]
+    by: String,
+    /// Hits to score from each corpus
+    #[arg(long, value_name = "N", default_value = "10")]
+    depth: NonZeroUsize,
+    /// Also score groups of one hit from each corpus
+    #[arg(long, value_enum)]
+    across: Option<Edges>,
+    /// Groups kept as each corpus is added, and in the end
+    #[arg(long, value_name = "N", default_value = "400", requires = "across")]
+    beam: NonZeroUsize,
+    /// Take the queries in order, and pass over hits that an earlier query's best group holds
+    #[arg(long)]
+    exclusive: bool,
+    #[command(flatten)]
+    exact: Exact,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Edges {
+    /// By the mean of every edge, the query's too
+    All,
+    /// By the mean of the edges between hits, in --corpus order
+    Hits,
+}
+
+impl Tool for Rerank {
+    fn run(self, out: &mut Output, console: &Console) -> Result<()> {
+        console.count("rankings read and written", 0);
+        let corpora = self.corpora.read(console)?;
+        let mut rankings = batches(Source::stdin().records::<Ranking>(), RANKINGS_AT_ONCE);
+        // Without a ranking, no model is worth fetching.
+        let Some(first) = rankings.next().transpose()? else { return Ok(()) };
+        let mut scorer = self.scorer(console)?;
+        let mut reranker = Reranker::new(&corpora, self.options());
+        console.start("pairs scored:", 0);
+        for rankings in [Ok(first)].into_iter().chain(rankings) {
+            let reranked = reranker.rerank(rankings?, &mut *scorer, console)?;
+            out.records(&reranked)?;
+            console.count("rankings read and written", reranked.len());
+        }
+        console.count("inputs truncated", scorer.truncated());
+        Ok(())
+    }
+}
+
+impl Rerank {
+    fn scorer(&self, console: &Console) -> Result<Box<dyn Scorer>> {
+        let precision = self.exact.precision();
+        Ok(match self.by.as_str() {
+            "equivalence" => Box::new(clausekit_equivalence::Judge::load(precision, console)?),
+            name => Box::new(CrossEncoder::load(name, precision, console)?),
+        })
+    }
+
+    fn options(&self) -> Options {
+        let across = self.across.map(|edges| match edges {
+            Edges::All => Across::All,
+            Edges::Hits => Across::Hits,
+        });
+        let (depth, beam) = (self.depth.get(), self.beam.get());
+        Options { name: self.by.clone(), depth, across, beam, exclusive: self.exclusive }
+    }
+}
