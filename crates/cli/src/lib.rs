@@ -1,5 +1,6 @@
 //! The command line: one file in `tools` for each tool, over the `manners` that they share.
 
+pub mod contracts;
 pub mod manners;
 pub mod tools;
 

@@ -3,6 +3,7 @@
 pub mod dedup;
 pub mod fuse;
 pub mod pair;
+pub mod pdf2clauses;
 pub mod rerank;
 pub mod retrieve;
 pub mod score;

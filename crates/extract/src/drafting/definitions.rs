@@ -1,0 +1,64 @@
+//! Definitions, each of which is a clause however its list is punctuated.
+
+use super::Marker;
+use crate::words::{self, OPENING_QUOTES};
+
+/// Whether the text starts with a term and says what it means.
+pub fn is_definition(text: &str) -> bool {
+    if text.starts_with(OPENING_QUOTES) {
+        return is_quoted_definition(text)
+            || after_quoted_term(text).is_some_and(|rest| {
+                rest.starts_with(['\t', ':'])
+                    || matches!(words::first(rest), "is" | "are" | "-" | "–")
+            });
+    }
+    let head = &text[..text.floor_char_boundary(80)];
+    let Some(verb) = memchr::memmem::find(head.as_bytes(), b"mean") else { return false };
+    let term = words::split(&head[..verb])
+        .take_while(|word| !matches!(*word, "has" | "have" | "shall" | "will"));
+    let rest = words::split(text).skip(term.clone().count());
+    words::starts_upper(text)
+        && (1..=6).contains(&term.clone().count())
+        && !term.clone().any(|word| word.ends_with([',', '.']) || words::is_opener(word))
+        && !term.last().is_some_and(words::is_joining)
+        && says_meaning(rest)
+}
+
+pub fn is_quoted_definition(text: &str) -> bool {
+    after_quoted_term(text).is_some_and(|rest| {
+        let rest = words::split(rest)
+            .take(14)
+            .skip_while(|word| !words::is_verb(word) && !word.ends_with(['.', ';', ')']));
+        says_meaning(rest)
+    })
+}
+
+/// Whether a table's row is a definition, not a heading beside a clause.
+pub fn defines(label: &str, text: &str) -> bool {
+    let term = Marker::parse(label).map_or(label, |marker| &label[marker.length..]);
+    let is_quoted = term.starts_with(OPENING_QUOTES) || term.ends_with(['”', '"']);
+    is_quoted
+        || Marker::parse(text).is_none() && words::starts_lower(text)
+        || says_meaning(words::split(text))
+}
+
+fn after_quoted_term(text: &str) -> Option<&str> {
+    let term = text.strip_prefix(OPENING_QUOTES)?;
+    let closes = |&(at, c): &(usize, char)| {
+        matches!(c, '"' | '”' | '’' | '\'' | '“') && !term[at + c.len_utf8()..].starts_with("s ")
+    };
+    let (at, quote) = term.char_indices().take(90).find(closes)?;
+    Some(&term[at + quote.len_utf8()..])
+}
+
+fn says_meaning<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let words = Vec::from_iter(words.take(5).map(words::bare));
+    match &Vec::from_iter(words.iter().map(|word| word.as_str()))[..] {
+        ["means" | "mean" | "includes" | "refers", ..]
+        | ["shall" | "will", "mean" | "include" | "refer", ..] => true,
+        ["has" | "have" | "shall" | "will", rest @ ..] => {
+            rest.iter().any(|word| word.starts_with("meaning"))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,125 @@
+//! Tells the terms of a contract from notes, and from text that is no sentence.
+
+use super::Ending;
+use super::segments::Segment;
+use crate::{Kind, words};
+
+/// A bracket that stays open for longer was never closed.
+const LONGEST_NOTE: usize = 30;
+
+/// "[Guidance note: ...", "Drafting note: ...", "[Delete if ...".
+pub fn starts_note(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(40)];
+    let is_bracketed = head.starts_with(['[', '<']);
+    let label = head.split([':', '–', '—']).next().filter(|label| label.len() < head.len());
+    let is_cue = |word: &str| {
+        matches!(
+            &*words::bare(word),
+            "note"
+                | "notes"
+                | "guidance"
+                | "nb"
+                | "n.b"
+                | "ntd"
+                | "instruction"
+                | "instructions"
+                | "tip"
+        )
+    };
+    let is_order = || {
+        matches!(&*words::bare(words::first(head)), "insert" | "delete" | "please" | "drafting")
+            && text.find(']').is_none_or(|close| close + 2 >= text.len())
+    };
+    let is_label = |label: &str| {
+        words::count(label.trim()) <= 4
+            && (is_cue(words::first(label)) && !label.contains(" of ")
+                || is_cue(words::last(label))
+                    && matches!(
+                        &*words::bare(words::first(label)),
+                        "drafting"
+                            | "guidance"
+                            | "explanatory"
+                            | "user"
+                            | "important"
+                            | "please"
+                            | "drafter's"
+                            | "drafter’s"
+                    ))
+    };
+    is_bracketed && (words::split(head).take(3).any(is_cue) || is_order())
+        || label.is_some_and(is_label)
+}
+
+/// A note runs to its closing bracket, or else to the end of its paragraph.
+pub fn mark_notes(segments: &mut [Segment]) {
+    let mut at = 0;
+    while let Some(segment) = segments.get(at) {
+        let by_heading = segment.heading.is_some_and(|heading| {
+            !segment.is_heading() && heading.len() < 30 && starts_note(&format!("{heading}:"))
+        });
+        if !by_heading && !starts_note(segment.text) {
+            at += 1;
+            continue;
+        }
+        let mut depth = 0;
+        let closed = segments[at..].iter().take(LONGEST_NOTE).position(|segment| {
+            let count = |bracket| {
+                [segment.heading.unwrap_or_default(), segment.text]
+                    .map(|text| text.matches(bracket).count() as i32)
+            };
+            depth += count('[').iter().sum::<i32>() - count(']').iter().sum::<i32>();
+            depth <= 0
+        });
+        let is_bracketed = segment.heading.unwrap_or(segment.text).starts_with('[');
+        let in_paragraph =
+            || segments[at + 1..].iter().take_while(|segment| segment.role.is_none()).count();
+        let end = at + 1 + closed.filter(|_| is_bracketed).unwrap_or_else(in_paragraph);
+        if by_heading {
+            (segments[at].heading, segments[at].range.start) = (None, segments[at].whole.start);
+        }
+        segments[at..end].iter_mut().for_each(|segment| segment.is_note = true);
+        at = end;
+    }
+}
+
+/// The kind of a passage that is neither a note nor a definition.
+pub fn of(text: &str) -> Kind {
+    let letters = text.bytes().filter(|byte| byte.is_ascii_alphabetic() || *byte > 127).count();
+    let ending = Ending::of(text);
+    let is_foreign = || text.chars().filter(|&c| c > '\u{36f}' && c.is_alphabetic()).count() > 5;
+    let is_sentence = match ending {
+        Ending::Stop if !words::starts_lower(text) => {
+            words::has_verb(text) || !words::is_title(text) || is_foreign()
+        }
+        Ending::Colon => words::has_verb(text) && !is_bare_lead_in(text),
+        _ => words::has_verb(text) || is_foreign(),
+    };
+    if is_sentence && 5 * letters >= 2 * text.len() && !is_signature(text) {
+        Kind::Clause
+    } else {
+        Kind::Other
+    }
+}
+
+/// A lead-in that says nothing without the list that it has lost.
+fn is_bare_lead_in(text: &str) -> bool {
+    let last = words::last(text.trim_end_matches([':', '-', '–', '—', ' ']));
+    words::is_joining(last) || words::is_verb(last) && !text.contains("following")
+}
+
+fn is_signature(text: &str) -> bool {
+    let first = words::bare(words::first(text));
+    let mut second = words::split(text).skip(1).take(4).map(words::bare);
+    matches!(&*first, "signed" | "executed" | "signature" | "sealed")
+        && second.any(|word| matches!(&*word, "by" | "for" | "on" | "as" | "of" | "sealed"))
+        || text.matches(':').count() >= 3
+            && words::split(text)
+                .filter(|word| {
+                    matches!(
+                        *word,
+                        "Name:" | "Title:" | "By:" | "Date:" | "Signature:" | "Position:"
+                    )
+                })
+                .count()
+                >= 2
+}

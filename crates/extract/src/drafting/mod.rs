@@ -1,0 +1,119 @@
+//! From paragraphs to sentences, by the habits of legal drafting.
+//!
+//! Paragraphs are cut into `segments`: a number, a heading and a sentence or a limb. `lists` puts
+//! limbs together, and the `outline` knows where in the contract each sentence stands.
+
+mod definitions;
+mod ends;
+mod front_matter;
+mod headings;
+mod kinds;
+mod lists;
+mod marker;
+mod outline;
+mod segments;
+
+use clausekit_pdf::PICTURE;
+use rayon::prelude::*;
+
+pub use definitions::is_definition;
+pub use ends::Ending;
+pub use front_matter::is_contents_entry;
+pub use headings::part_label;
+pub use marker::{Marker, Style, roman};
+
+use crate::contract::Draft;
+use crate::paragraph::{Anchor, Paragraph, Role};
+use crate::{Kind, Sentence, words};
+use lists::Passage;
+use outline::Outline;
+use segments::Segment;
+
+pub fn parse(paragraphs: Vec<Paragraph>) -> Draft {
+    let paragraphs = join_labels(front_matter::without_contents(paragraphs));
+    let mut draft = Draft::default();
+    let offsets = Vec::from_iter(paragraphs.iter().map(|paragraph| write(paragraph, &mut draft)));
+    let segments = paragraphs.par_iter().zip(offsets).with_min_len(100);
+    let mut segments: Vec<_> =
+        segments.flat_map_iter(|(paragraph, offset)| segments::of(paragraph, offset)).collect();
+    kinds::mark_notes(&mut segments);
+    let passages = lists::passages(&segments);
+    draft.text = flatten(&draft.text, &passages);
+    draft.sentences = sentences(&draft.text, &segments, &passages);
+    draft
+}
+
+/// Puts a defined term, or a number, in front of the text beside it. Other labels are headings.
+fn join_labels(paragraphs: Vec<Paragraph>) -> Vec<Paragraph> {
+    let mut joined: Vec<Paragraph> = Vec::with_capacity(paragraphs.len());
+    for paragraph in paragraphs {
+        match joined
+            .last_mut()
+            .filter(|label| label.role == Role::Label && paragraph.role != Role::Label)
+        {
+            Some(label) if Marker::is_alone(label.text()) => {
+                label.append("\t", &paragraph);
+                label.role = Role::Body;
+            }
+            Some(label) if definitions::defines(label.text(), paragraph.text()) => {
+                label.append(" ", &paragraph);
+                label.role = Role::Definition;
+            }
+            _ => joined.push(paragraph),
+        }
+    }
+    joined
+}
+
+/// Adds a paragraph to the text, and gives its offset. A number that is a picture is left out.
+fn write(paragraph: &Paragraph, draft: &mut Draft) -> usize {
+    let shown = paragraph.text().strip_prefix(PICTURE).map_or(paragraph.text(), str::trim_start);
+    let hidden = paragraph.text().len() - shown.len();
+    let start = draft.text.len();
+    let anchors = paragraph.anchors.iter();
+    draft.anchors.extend(
+        anchors.map(|anchor| Anchor { at: start + anchor.at.saturating_sub(hidden), ..*anchor }),
+    );
+    draft.text.extend([shown, "\n"]);
+    start
+}
+
+/// Makes spaces of tabs, and of the line breaks within a sentence. No offset changes.
+fn flatten(text: &str, passages: &[Passage]) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    memchr::memchr_iter(b'\t', text.as_bytes()).for_each(|at| bytes[at] = b' ');
+    for range in passages.iter().flat_map(|passage| passage.lead_in.iter().chain([&passage.range]))
+    {
+        memchr::memchr_iter(b'\n', text[range.clone()].as_bytes())
+            .for_each(|at| bytes[range.start + at] = b' ');
+    }
+    String::from_utf8(bytes).expect("one ASCII byte took the place of another")
+}
+
+fn sentences(text: &str, segments: &[Segment], passages: &[Passage]) -> Vec<Sentence> {
+    let (mut outline, mut entered) = (Outline::default(), 0);
+    let mut sentences = Vec::with_capacity(passages.len());
+    for passage in passages {
+        (entered..=passage.segments.start).for_each(|index| outline.enter(segments, index));
+        entered = passage.segments.end;
+        let ranges = passage.lead_in.iter().chain([&passage.range]);
+        sentences.push(Sentence {
+            text: Vec::from_iter(ranges.map(|range| &text[range.clone()])).join(" "),
+            start: passage.range.start,
+            end: passage.range.end,
+            page: None,
+            part: outline.part(),
+            section: outline.section(),
+            heading: outline.heading(),
+            kind: if segments[passage.segments.start].is_note { Kind::Note } else { Kind::Clause },
+        });
+    }
+    sentences.par_iter_mut().zip(passages).with_min_len(200).for_each(|(sentence, passage)| {
+        let is_definition =
+            segments[passage.first].is_definition && words::count(&sentence.text) > 2;
+        if sentence.kind == Kind::Clause && !is_definition {
+            sentence.kind = kinds::of(&sentence.text);
+        }
+    });
+    sentences
+}

@@ -1,0 +1,117 @@
+//! Finds a strip of white that parts some consecutive rows into two sides.
+
+use std::ops::Range;
+
+use clausekit_pdf::Rule;
+
+use super::{Piece, Row};
+use crate::drafting::Marker;
+
+/// In ems.
+const NARROWEST: f32 = 0.6;
+/// White this tall, in ems, ends columns.
+const TALLEST_GAP: f32 = 4.0;
+
+pub struct Gutter {
+    pub rows: Range<usize>,
+    pub left: f32,
+    pub right: f32,
+}
+
+impl Gutter {
+    /// The longest gutter that starts from a gap in row `seed`, or between it and the next row.
+    pub fn through(rows: &[Row], seed: usize, rules: &[Rule]) -> Option<Self> {
+        let row = &rows[seed];
+        let within = row
+            .pieces
+            .windows(2)
+            .filter(|pair| is_text(&pair[0]))
+            .map(|pair| (pair[0].right, pair[1].left));
+        let beside = rows.get(seed + 1).filter(|next| next.y - row.y < row.size);
+        let between =
+            beside.map(|next| (row.right().min(next.right()), row.left().max(next.left())));
+        let gaps = within
+            .take(8)
+            .chain(between)
+            .filter(|(left, right)| right - left >= NARROWEST * row.size);
+        let gutters =
+            gaps.map(|(left, right)| Self { rows: seed..seed + 1, left, right }.grown(rows));
+        gutters
+            .filter(|gutter| gutter.is_real(rows, rules))
+            .min_by_key(|gutter| usize::MAX - gutter.rows.len())
+    }
+
+    pub fn middle(&self) -> f32 {
+        (self.left + self.right) / 2.0
+    }
+
+    /// A row's pieces on the left and on the right.
+    pub fn sides<'a>(&self, row: &'a Row) -> (&'a [Piece], &'a [Piece]) {
+        row.pieces.split_at(row.pieces.partition_point(|piece| piece.left < self.middle()))
+    }
+
+    fn grown(mut self, rows: &[Row]) -> Self {
+        let are_near = |above: &Row, below: &Row| below.y - above.y < TALLEST_GAP * below.size;
+        while rows
+            .get(self.rows.end)
+            .is_some_and(|row| are_near(&rows[self.rows.end - 1], row) && self.narrow(row))
+        {
+            self.rows.end += 1;
+        }
+        while self.rows.start > 0
+            && are_near(&rows[self.rows.start - 1], &rows[self.rows.start])
+            && self.narrow(&rows[self.rows.start - 1])
+        {
+            self.rows.start -= 1;
+        }
+        self
+    }
+
+    /// Shrinks to the widest part that the row leaves white, if that is wide enough.
+    fn narrow(&mut self, row: &Row) -> bool {
+        let lefts = std::iter::once(f32::MIN).chain(row.pieces.iter().map(|piece| piece.right));
+        let rights = row.pieces.iter().map(|piece| piece.left).chain([f32::MAX]);
+        let gaps =
+            lefts.zip(rights).map(|(left, right)| (left.max(self.left), right.min(self.right)));
+        let widest = gaps.max_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0)));
+        let widest = widest.filter(|(left, right)| right - left >= NARROWEST * row.size);
+        widest.inspect(|&gap| (self.left, self.right) = gap).is_some()
+    }
+
+    /// The spaces of justified text line up by chance too, but they are narrow and not for long.
+    fn is_real(&self, rows: &[Row], rules: &[Rule]) -> bool {
+        let rows = &rows[self.rows.clone()];
+        let (mut both, mut wide, mut starts) = (0, 0, Vec::new());
+        for row in rows {
+            let (left, right) = self.sides(row);
+            starts.extend(right.first().map(|piece| piece.left));
+            if let Some((left, right)) =
+                left.last().filter(|piece| is_text(piece)).zip(right.first())
+            {
+                both += 1;
+                wide += usize::from(right.left - left.right >= 1.9 * row.size);
+            }
+        }
+        starts.sort_by(f32::total_cmp);
+        let is_aligned = starts.windows(2).any(|pair| pair[1] - pair[0] < 2.0);
+        let (top, bottom) = (rows[0].y, rows[rows.len() - 1].y);
+        let is_ruled = || {
+            rules.iter().any(|rule| {
+                !rule.is_horizontal()
+                    && (self.left..self.right).contains(&rule.left)
+                    && rule.top < bottom
+                    && rule.bottom > top
+            })
+        };
+        let has_text = rows.iter().any(|row| self.sides(row).0.iter().any(is_text));
+        has_text
+            && rows.len() > 1
+            && (is_aligned && (2 * wide >= both || both >= 7 || rows.len() >= both + 3)
+                || is_ruled())
+    }
+}
+
+/// The gap after a clause number is a hanging indent.
+fn is_text(piece: &Piece) -> bool {
+    !Marker::is_alone(&piece.styled.text)
+}

@@ -1,0 +1,223 @@
+//! Joins lines into paragraphs, across columns and pages too.
+
+use rayon::prelude::*;
+
+use super::{Line, Start, quantile};
+use crate::drafting::{Ending, Marker, Style, is_contents_entry, is_definition, part_label};
+use crate::paragraph::{Anchor, Paragraph, Role};
+use crate::spelling::Hyphens;
+use crate::words;
+
+const SOFT_HYPHEN: char = '\u{ad}';
+
+pub fn join(lines: Vec<Line>) -> Vec<Paragraph> {
+    let leading = usual_leading(&lines);
+    let hyphens = Hyphens::learn(&Vec::from_iter(lines.iter().map(Line::text)));
+    let breaks = (1..lines.len().max(1))
+        .into_par_iter()
+        .with_min_len(500)
+        .map(|index| !Pair::at(&lines, index, leading).runs_on());
+    let breaks: Vec<_> = breaks.collect();
+    let mut paragraphs: Vec<Paragraph> = Vec::new();
+    for (line, is_new) in lines.into_iter().zip(std::iter::once(true).chain(breaks)) {
+        match paragraphs.last_mut() {
+            Some(paragraph)
+                if !is_new || paragraph.role == Role::Label && line.start == Start::Below =>
+            {
+                append(paragraph, &line, &hyphens)
+            }
+            _ => {
+                let role = match line.start {
+                    Start::Label => Role::Label,
+                    Start::Cell => Role::Cell,
+                    _ => Role::Body,
+                };
+                paragraphs.push(Paragraph {
+                    styled: line.styled,
+                    indent: line.left,
+                    role,
+                    anchors: vec![line.anchor],
+                });
+            }
+        }
+    }
+    paragraphs
+}
+
+fn append(paragraph: &mut Paragraph, line: &Line, hyphens: &Hyphens) {
+    let styled = &mut paragraph.styled;
+    let ends_word = |text: &str| text.ends_with(char::is_alphanumeric);
+    if styled.text.ends_with(SOFT_HYPHEN) || hyphens.is_soft(&styled.text, line.text()) {
+        styled.truncate(styled.text.floor_char_boundary(styled.text.len() - 1));
+    } else if Marker::is_alone(&styled.text) {
+        styled.text.push('\t');
+    } else if !styled.text.strip_suffix(['-', '/', '—']).is_some_and(ends_word)
+        || matches!(words::first(line.text()), "and" | "or")
+    {
+        styled.text.push(' ');
+    }
+    paragraph.anchors.push(Anchor { at: styled.text.len(), ..line.anchor });
+    styled.append(&line.styled);
+}
+
+/// The distance in ems between two lines of one sentence.
+fn usual_leading(lines: &[Line]) -> f32 {
+    let is_inside = |pair: &&[Line]| {
+        pair[1].start == Start::Below
+            && pair[0].text().ends_with(char::is_lowercase)
+            && words::starts_lower(pair[1].text())
+    };
+    let mut distances = Vec::from_iter(
+        lines.windows(2).filter(is_inside).map(|pair| (pair[1].y - pair[0].y) / pair[1].size),
+    );
+    quantile(&mut distances, 0.6).max(1.15)
+}
+
+/// Two lines that follow each other.
+struct Pair<'a> {
+    above: &'a Line,
+    below: &'a Line,
+    ending: Ending,
+    /// The first word below would not have fitted above.
+    is_full: bool,
+    /// There is more white between them than between lines of one paragraph.
+    is_apart: bool,
+}
+
+impl<'a> Pair<'a> {
+    fn at(lines: &'a [Line], index: usize, leading: f32) -> Self {
+        let (above, below) = (&lines[index - 1], &lines[index]);
+        let earlier = index
+            .checked_sub(2)
+            .map(|earlier| &lines[earlier])
+            .filter(|_| above.start == Start::Below);
+        let word = (words::first(below.text()).len() + 1) as f32 * 0.55 * below.size;
+        let slack = 0.08 * (above.margin - above.left).min(500.0);
+        // An indented block has a margin of its own, which its other lines show.
+        let is_flush = |other: &Line| {
+            (other.right - above.right).abs() < word && words::count(above.text()) > 6
+        };
+        let is_full = above.right + word + slack > above.margin
+            || above.margin.is_finite()
+                && earlier.is_some_and(|earlier| {
+                    is_flush(earlier) && Ending::of(earlier.text()) == Ending::Open
+                });
+        let is_apart = below.start == Start::Below
+            && below.y - above.y > (leading + 0.25) * below.size.max(above.size);
+        Self { above, below, ending: Ending::of(above.text()), is_full, is_apart }
+    }
+
+    fn runs_on(&self) -> bool {
+        let (above, below) = (self.above.text(), self.below.text());
+        if matches!(self.below.start, Start::Cell | Start::Label) || is_contents_entry(above) {
+            return false;
+        }
+        if let Some(marker) = Marker::parse(below) {
+            return Marker::is_alone(above) && below.starts_with('(') && !above.starts_with('(')
+                || self.is_reference(&marker);
+        }
+        if Marker::is_alone(above)
+            && !(above.ends_with('.') && self.is_apart && self.below.left < self.above.left)
+        {
+            return true;
+        }
+        match self.ending {
+            Ending::Open => self.goes_on_unfinished(),
+            Ending::Stop => !self.is_apart && words::starts_lower(below) && self.is_full,
+            _ => {
+                !self.is_apart
+                    && self.is_full
+                    && !is_definition(below)
+                    && (self.below.start == Start::Below || words::starts_lower(below))
+            }
+        }
+    }
+
+    /// Whether what looks like a number only happens to start the line: "under clause / 4.1".
+    fn is_reference(&self, marker: &Marker) -> bool {
+        let (last, rest) = (words::last(self.above.text()), &self.below.text()[marker.length..]);
+        let has_tab = self.below.text()[..marker.length].ends_with('\t');
+        if marker.style == Style::Bullet
+            && (has_tab || !marker.label.starts_with(['-', '–', '—', '*']))
+            || self.ending != Ending::Open
+        {
+            return false;
+        }
+        if words::is_reference(last) && !self.is_heading() {
+            return self.is_full && !self.is_apart || !has_tab && !words::starts_upper(rest);
+        }
+        let is_item = has_tab
+            && (words::starts_upper(rest)
+                || self.is_apart
+                || self.below.left < self.above.left - 1.0
+                || marker.is_first());
+        self.is_full
+            && !is_item
+            && !self.is_heading()
+            && !(words::starts_upper(rest)
+                && (self.is_apart || marker.is_clause_number())
+                && !words::is_joining(last))
+    }
+
+    fn is_heading(&self) -> bool {
+        let text = self.above.text();
+        let text = Marker::parse(text).map_or(text, |marker| &text[marker.length..]);
+        let stands_out = self.above.styled.is_all_strong() && !self.below.styled.is_all_strong()
+            || self.above.size > 1.1 * self.below.size;
+        !words::is_joining(words::last(text))
+            && words::starts_upper(text)
+            && (stands_out && !self.is_full
+                || words::count(text) < 8 && words::is_title(text) && !self.is_full
+                || stands_out && words::is_opener(words::first(self.below.text())))
+    }
+
+    fn goes_on_unfinished(&self) -> bool {
+        let (above, below) = (self.above.text(), self.below.text());
+        let last = words::last(above);
+        let is_hanging =
+            words::is_joining(last) && last.ends_with(char::is_alphabetic) && last != "A"
+                || last.ends_with([',', '-']);
+        if is_definition(below) && !(is_hanging && self.is_full && !self.is_apart) {
+            return false;
+        }
+        if words::starts_lower(below) {
+            return !self.is_apart || self.is_full || !last.ends_with(',') && !self.is_heading();
+        }
+        let resized = (self.above.size / self.below.size - 1.0).abs() > 0.12;
+        if resized
+            || self.is_heading()
+                && !(self.above.styled.is_all_strong()
+                    && self.below.styled.is_all_strong()
+                    && !self.is_apart
+                    && part_label(above).is_none()
+                    && self.is_full)
+        {
+            return false;
+        }
+        if is_hanging {
+            return self.is_full
+                || !self.is_apart && words::count(above) > 4
+                || words::count(above) > 8;
+        }
+        let is_new_heading = self.below.styled.is_all_strong()
+            && !self.above.styled.is_all_strong()
+            && Ending::of(below) == Ending::Open
+            || part_label(below).is_some() && self.below.start != Start::Below;
+        let is_long = self.above.right - self.above.left
+            > 0.6 * (self.above.margin - self.above.left)
+            && words::count(above) > 6;
+        let opens = words::is_opener(words::first(below)) && !words::is_upper(below);
+        match self.below.start {
+            Start::Below if self.is_apart => {
+                self.is_full
+                    && words::is_upper(above)
+                    && words::is_upper(below)
+                    && words::count(above) > 8
+            }
+            Start::Below => {
+                self.is_full || is_long && !opens && !is_new_heading && !above.contains('\t')
+            }
+            _ => (self.is_full || is_long || words::count(above) > 20) && !is_new_heading && !opens,
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The little grammar that layout and drafting need.
+
+use compact_str::CompactString;
+
+pub const OPENING_QUOTES: [char; 5] = ['"', '“', '‘', '\'', '”'];
+pub const CLOSERS: [char; 6] = ['"', '”', '’', '\'', ')', ']'];
+
+/// White space, and characters that show nothing.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || c.is_control()
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+/// The words of clean text.
+pub fn split(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split_ascii_whitespace()
+}
+
+pub fn count(text: &str) -> usize {
+    usize::from(!text.is_empty()) + text.bytes().filter(|&byte| byte <= b' ').count()
+}
+
+pub fn first(text: &str) -> &str {
+    split(text).next().unwrap_or_default()
+}
+
+pub fn last(text: &str) -> &str {
+    split(text).next_back().unwrap_or_default()
+}
+
+/// A word in lower case, without the punctuation around it.
+pub fn bare(word: &str) -> CompactString {
+    let mut bare = CompactString::new(word.trim_matches(|c: char| !c.is_alphanumeric()));
+    bare.make_ascii_lowercase();
+    bare
+}
+
+pub fn starts_lower(text: &str) -> bool {
+    text.trim_start_matches(['(', '[']).starts_with(char::is_lowercase)
+}
+
+/// True of a script without capitals too.
+pub fn starts_upper(text: &str) -> bool {
+    let text = text.trim_start_matches(|c| OPENING_QUOTES.contains(&c) || c == '[' || c == '(');
+    text.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase() || c == '*')
+}
+
+pub fn is_upper(text: &str) -> bool {
+    !text.contains(char::is_lowercase) && text.contains(char::is_uppercase)
+}
+
+/// Whether every word but the small ones has a capital.
+pub fn is_title(text: &str) -> bool {
+    starts_upper(text)
+        && split(text).all(|word| !starts_lower(word) || is_joining(word) || bare(word) == "etc")
+}
+
+/// An article, preposition or conjunction, which ends no sentence.
+pub fn is_joining(word: &str) -> bool {
+    matches!(
+        &*bare(word),
+        "a" | "an"
+            | "the"
+            | "and"
+            | "or"
+            | "and/or"
+            | "nor"
+            | "but"
+            | "of"
+            | "to"
+            | "in"
+            | "on"
+            | "at"
+            | "by"
+            | "for"
+            | "from"
+            | "with"
+            | "without"
+            | "under"
+            | "upon"
+            | "into"
+            | "as"
+            | "per"
+            | "between"
+            | "against"
+            | "after"
+            | "before"
+            | "during"
+            | "than"
+            | "that"
+            | "this"
+            | "these"
+            | "any"
+            | "such"
+            | "its"
+            | "their"
+            | "each"
+            | "if"
+            | "not"
+            | "which"
+            | "within"
+            | "about"
+            | "over"
+            | "other"
+            | "all"
+            | "be"
+    )
+}
+
+/// A verb that shows its text to be a sentence, not a heading or an item.
+pub fn is_verb(word: &str) -> bool {
+    matches!(
+        &*bare(word),
+        "shall"
+            | "will"
+            | "must"
+            | "may"
+            | "can"
+            | "cannot"
+            | "should"
+            | "would"
+            | "could"
+            | "is"
+            | "are"
+            | "was"
+            | "were"
+            | "has"
+            | "have"
+            | "had"
+            | "does"
+            | "do"
+            | "means"
+            | "mean"
+            | "includes"
+            | "include"
+            | "agrees"
+            | "agree"
+            | "acknowledges"
+            | "acknowledge"
+            | "warrants"
+            | "represents"
+            | "undertakes"
+            | "applies"
+            | "apply"
+            | "hereby"
+            | "grants"
+            | "reserves"
+            | "constitutes"
+            | "remains"
+            | "refers"
+            | "requires"
+            | "provides"
+            | "confirms"
+            | "accepts"
+            | "covers"
+            | "contains"
+            | "wishes"
+            | "desires"
+            | "governs"
+            | "continues"
+            | "won’t"
+            | "won't"
+            | "can’t"
+            | "can't"
+            | "doesn’t"
+            | "doesn't"
+            | "don’t"
+            | "don't"
+            | "isn’t"
+            | "isn't"
+    )
+}
+
+pub fn has_verb(text: &str) -> bool {
+    split(text).any(is_verb)
+}
+
+/// A word that has a capital only at the start of a sentence.
+pub fn is_opener(word: &str) -> bool {
+    starts_upper(word)
+        && matches!(
+            &*bare(word),
+            "the"
+                | "this"
+                | "these"
+                | "that"
+                | "there"
+                | "a"
+                | "an"
+                | "any"
+                | "all"
+                | "each"
+                | "every"
+                | "either"
+                | "neither"
+                | "no"
+                | "nothing"
+                | "such"
+                | "if"
+                | "in"
+                | "on"
+                | "upon"
+                | "for"
+                | "to"
+                | "as"
+                | "at"
+                | "by"
+                | "it"
+                | "we"
+                | "you"
+                | "they"
+                | "where"
+                | "when"
+                | "while"
+                | "unless"
+                | "except"
+                | "subject"
+                | "notwithstanding"
+                | "without"
+                | "during"
+                | "within"
+                | "however"
+                | "both"
+                | "after"
+                | "whereas"
+                | "provided"
+                | "should"
+                | "under"
+                | "our"
+                | "your"
+                | "from"
+                | "prior"
+                | "none"
+        )
+}
+
+/// A word that a number follows: "clause 4.1".
+pub fn is_reference(word: &str) -> bool {
+    let bare = bare(word);
+    let noun = bare.trim_start_matches("sub").trim_start_matches('-').trim_end_matches('s');
+    !word.ends_with([',', ';', ':'])
+        && (matches!(noun, "cl" | "no" | "para" | "sec")
+            || !word.ends_with('.')
+                && matches!(
+                    noun,
+                    "clause"
+                        | "section"
+                        | "paragraph"
+                        | "article"
+                        | "schedule"
+                        | "exhibit"
+                        | "annex"
+                        | "annexure"
+                        | "appendix"
+                        | "attachment"
+                        | "part"
+                        | "item"
+                        | "rule"
+                        | "regulation"
+                        | "table"
+                        | "party"
+                ))
+}
