@@ -2,7 +2,9 @@
 
 pub mod dedup;
 pub mod fuse;
+pub mod label;
 pub mod pair;
+pub mod partition;
 pub mod pdf2clauses;
 pub mod rerank;
 pub mod retrieve;

@@ -1,3 +1,5 @@
+mod agreement;
+mod dataset;
 mod labels;
 mod matches;
 mod ranking;
@@ -19,6 +21,8 @@ pub enum Score {
     Matches(matches::Args),
     Ranking(ranking::Args),
     Labels(labels::Args),
+    Agreement(agreement::Args),
+    Dataset(dataset::Args),
 }
 
 impl Tool for Score {
@@ -27,6 +31,8 @@ impl Tool for Score {
             Self::Matches(args) => args.run(out, console),
             Self::Ranking(args) => args.run(out, console),
             Self::Labels(args) => args.run(out, console),
+            Self::Agreement(args) => args.run(out, console),
+            Self::Dataset(args) => args.run(out, console),
         }
     }
 }
