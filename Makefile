@@ -1,0 +1,66 @@
+# make CONTRACTS=dir OUT=dir LABELS=dir [RECIPE=best|paper] [QUERY=corpus] [target]
+# This file holds the two recipes; docs/make.md lists every target and variable.
+
+HOME_FOLDER := $(dir $(lastword $(MAKEFILE_LIST)))
+
+CONTRACTS = $(HOME_FOLDER)tests/contracts
+OUT = out
+LABELS = labels
+RECIPE = best
+MPNET = sentence-transformers/all-mpnet-base-v2
+GTR = sentence-transformers/gtr-t5-base
+
+.PHONY: all clauses matches
+all: matches dataset report
+
+include $(HOME_FOLDER)make/base/shell.mk $(HOME_FOLDER)make/base/tools.mk $(HOME_FOLDER)make/base/corpora.mk
+
+# Each recipe: how to read a folder, clean its clauses, rank for the queries, and assign.
+
+best_read = pdf2clauses
+best_clean = dedup
+best_rank = retrieve --corpus $(others) --queries $(queries) | fuse --top 20 \
+  | rerank --corpus $(others) --by equivalence --depth 20 --across all
+best_assign = pair --corpus $(others)
+
+paper_read = pdf2clauses --plain
+paper_clean = dedup --plain
+paper_rank = retrieve --corpus $(others) --queries $(queries) \
+  --by bm25 --by $(call quote,$(MPNET)) --by $(call quote,$(GTR)) | fuse \
+  | rerank --corpus $(others) --across hits --exclusive
+paper_assign = pair --corpus $(others) --in-order
+
+ifeq ($(filter best paper,$(RECIPE)),)
+  $(error RECIPE is "$(RECIPE)", and must be best or paper)
+endif
+
+read = $(strip $($(RECIPE)_read) $(if $(filter-out 0,$(KEEP_GOING)),--keep-going) \
+  $(if $(filter-out 0,$(NO_OCR)),--no-ocr) $(if $(MANIFEST),--manifest $(MANIFEST)))
+models = $(if $(filter paper,$(RECIPE)),$(MPNET) $(GTR))
+
+define folder_rules
+$(call targets,raw,$1): $(call stamp,read-$2,$(read) $(call checksum,$1)) $(TOOLS)
+	$$(read) --corpus $$(call quote,$$(name)) $$(CONTRACTS)/$$(call quote,$$(name)) $$(save)
+
+$(call targets,clauses,$1): $(call targets,raw,$1) $(call stamp,clean,$(RECIPE))
+	cat $$(call quote,$$<) | $$($$(RECIPE)_clean) $$(save)
+endef
+
+define ready_rules
+$(call targets,raw,$1) $(call targets,clauses,$1): $(call stamp,read-$2,$(call checksum,$1.jsonl))
+	cat $$(CONTRACTS)/$$(call quote,$$(name).jsonl) $$(save)
+endef
+
+$(foreach corpus,$(FOLDERS),$(eval $(call folder_rules,$(corpus),$(call hash,$(corpus)))))
+$(foreach corpus,$(READY),$(eval $(call ready_rules,$(corpus),$(call hash,$(corpus)))))
+
+clauses: $(RAW) $(CLAUSES) $(CORPUS_LIST)
+matches: $(OUT)/matches.jsonl
+
+$(WORK)/rankings.jsonl: $(CLAUSES) $(WORK)/query $(CORPUS_LIST) $(call stamp,rank,$(RECIPE) $(models)) $(TOOLS)
+	$($(RECIPE)_rank) $(save)
+
+$(OUT)/matches.jsonl: $(WORK)/rankings.jsonl $(call stamp,assign,$(MIN_SCORE))
+	$($(RECIPE)_assign)$(if $(MIN_SCORE), --min-score $(call quote,$(MIN_SCORE))) < $< $(save)
+
+include $(wildcard $(HOME_FOLDER)make/*.mk)
