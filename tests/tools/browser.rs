@@ -7,6 +7,11 @@ use std::time::{Duration, Instant};
 use reqwest::blocking::Client;
 use serde_json::{Value, json};
 
+/// WebDriver's codes for keys that type nothing.
+pub const TAB: &str = "\u{e004}";
+pub const ENTER: &str = "\u{e007}";
+pub const HOME: &str = "\u{e011}";
+
 /// A process that ends with the test.
 pub struct Background(pub Child);
 
@@ -89,6 +94,12 @@ impl Browser {
             assert!(Instant::now() < deadline, "no {text:?} in {:?}", self.texts(selector));
             std::thread::sleep(Duration::from_millis(50));
         }
+    }
+
+    pub fn click(&self, selector: &str) {
+        let found = self.post("/element", json!({"using": "css selector", "value": selector}));
+        let id = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        self.post(&format!("/element/{id}/click"), json!({}));
     }
 
     /// Types wherever the focus is.

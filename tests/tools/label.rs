@@ -66,7 +66,7 @@ fn a_person_labels_resumes_and_adjudicates_from_the_keyboard() {
         browser.press(key);
         browser.wait_for("#progress", progress);
     };
-    let (server, url) = desk.serve(&["--labeller", "Asha"]);
+    let (server, url) = desk.serve(&["--labeller", "First"]);
     browser.open(&url);
     assert_eq!(browser.texts(".text")[0], MARKUP);
     assert_eq!(browser.texts(".text .term"), ["30 days", "45 days"]);
@@ -79,18 +79,18 @@ fn a_person_labels_resumes_and_adjudicates_from_the_keyboard() {
     assert_eq!(desk.merged(), json!([true, null, null]));
     assert_eq!(desk.0.read("labels/frozen/dev.jsonl").lines().count(), 3);
 
-    let (_server, url) = desk.serve(&["--labeller", "asha"]);
+    let (_server, url) = desk.serve(&["--labeller", "first"]);
     browser.open(&url);
     assert_eq!(browser.texts(".text")[0], "The third.");
     press("N", "2 of 3");
     press("e", "3 of 3");
     browser.wait_for("#done", "Every pair");
 
-    desk.import("ben", "id,equivalent\n0012e45,yes\np2,no\np3,no").output();
+    desk.import("second", "id,equivalent\n0012e45,yes\np2,no\np3,no").output();
     assert_eq!(desk.merged(), json!([true, null, false]));
-    let (_server, url) = desk.serve(&["--labeller", "asha", "--adjudicate"]);
+    let (_server, url) = desk.serve(&["--labeller", "first", "--adjudicate"]);
     browser.open(&url);
-    assert_eq!(browser.texts("#answers"), ["asha: equivalent · ben: not equivalent"]);
+    assert_eq!(browser.texts("#answers"), ["first: equivalent · second: not equivalent"]);
     press("n", "1 of 1");
     assert_eq!(desk.merged(), json!([true, false, false]));
     browser.assert_no_errors();

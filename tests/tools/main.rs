@@ -5,5 +5,7 @@ mod dedup;
 mod fuse;
 mod label;
 mod partition;
+mod report;
+mod review;
 mod running;
 mod score;

@@ -82,7 +82,7 @@ pub fn pair_key(pair: &Match) -> String {
     digest([&pair.id].into_iter().chain(texts))
 }
 
-/// A name that can also be a file's. It is lower-cased, so that "Asha" and "asha" are one person.
+/// A name that can also be a file's. It is lower-cased, so that "AB" and "ab" are one person.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Labeller(String);
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use clausekit_difference::{Kind, Mention, Traits, differing_words};
+use clausekit_difference::{Kind, Mention, Modal, Traits, differing_words};
 use serde::Serialize;
 
 use crate::cut;
@@ -38,6 +38,13 @@ pub struct Callout {
     pub other: Vec<String>,
 }
 
+impl Callout {
+    pub fn new(kind: Kind, sides: [(&str, &Traits); 2]) -> Self {
+        let [first, other] = sides.map(|(text, traits)| quoted(text, traits, kind));
+        Self { kind: kind.name(), first, other }
+    }
+}
+
 const CALLED_OUT: [Kind; 4] = [Kind::Amount, Kind::Period, Kind::Negation, Kind::Modal];
 
 impl Compared {
@@ -48,16 +55,17 @@ impl Compared {
         for &other in others {
             let traits = Traits::of(other);
             let (mut terms, mut callouts) = (Vec::new(), Vec::new());
-            let differences = first_traits.differences(&traits);
+            let mut differences = first_traits.differences(&traits);
+            differences.retain(|found| {
+                found.kind != Kind::Modal || !is_only_tense([&first_traits, &traits])
+            });
             for kind in CALLED_OUT {
                 let Some(found) = differences.iter().find(|found| found.kind == kind) else {
                     continue;
                 };
                 first_terms.extend_from_slice(&found.ranges[0]);
                 terms.extend_from_slice(&found.ranges[1]);
-                let (first, other) =
-                    (quoted(first, &first_traits, kind), quoted(other, &traits, kind));
-                callouts.push(Callout { kind: kind.name(), first, other });
+                callouts.push(Callout::new(kind, [(first, &first_traits), (other, &traits)]));
             }
             let [ours, words] = differing_words(first, other);
             first_words.extend(ours);
@@ -67,6 +75,11 @@ impl Compared {
         sides.insert(0, Side { pieces, callouts: Vec::new() });
         Self(sides)
     }
+}
+
+/// "Shall mean" against "means": a bare present tense binds as "shall" does.
+fn is_only_tense(sides: [&Traits; 2]) -> bool {
+    sides.iter().flat_map(|traits| &traits.modals).all(|modal| modal.value == Modal::Duty)
 }
 
 /// Words are marked where `needed` of the ranges in `words` cover them: where no other side has them.

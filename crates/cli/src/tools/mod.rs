@@ -6,6 +6,7 @@ pub mod label;
 pub mod pair;
 pub mod partition;
 pub mod pdf2clauses;
+pub mod report;
 pub mod rerank;
 pub mod retrieve;
 pub mod score;

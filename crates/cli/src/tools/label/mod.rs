@@ -21,7 +21,7 @@ use crate::manners::{Console, Output, Tool};
 #[derive(Parser)]
 #[command(
     name = "label",
-    after_help = "Example:\n  label serve pairs/dev.jsonl --labeller asha\n  label merge pairs/dev.jsonl > dev.jsonl"
+    after_help = "Example:\n  label serve pairs/dev.jsonl --labeller me\n  label merge pairs/dev.jsonl > dev.jsonl"
 )]
 pub enum Label {
     Serve(serve::Args),

@@ -1,0 +1,202 @@
+//! Which categories my contract has, and which are usual in contracts like it.
+
+use std::ops::Range;
+
+use clausekit_records::{Clause, Span};
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::others::{Contract, Neighbours, Others};
+use super::rows::{Link, range_of};
+use crate::citation::citation;
+use crate::{Setting, spans};
+
+/// A span with less is only a hint.
+const LIKELY: f64 = 0.5;
+/// Facts about a contract, which a template leaves blank. They are not terms to miss.
+const NOT_TERMS: [&str; 4] = ["Document Name", "Parties", "Agreement Date", "Effective Date"];
+
+pub struct Categories<'a> {
+    spans: &'a [Span],
+    neighbours: &'a [Neighbours<'a>],
+    setting: &'a Setting<'a>,
+    /// For each of my clauses.
+    pub mine: Vec<Vec<&'a str>>,
+    others: FxHashMap<&'a str, Flagged<'a>>,
+    similar: Vec<&'a Contract<'a>>,
+}
+
+/// A contract's clauses by category, the surest first.
+type Flagged<'a> = FxHashMap<&'a str, Vec<&'a Clause>>;
+
+#[derive(Serialize)]
+pub struct Summary<'a> {
+    absent: Vec<Absent<'a>>,
+    checklist: Vec<Found<'a>>,
+    spans: Vec<Found<'a>>,
+    similar: Vec<&'a str>,
+    contracts: usize,
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    name: &'a str,
+    places: Vec<Link>,
+}
+
+#[derive(Serialize)]
+struct Absent<'a> {
+    name: &'a str,
+    in_similar: usize,
+    in_all: usize,
+    /// Clauses of mine that may be it after all.
+    doubts: Vec<Link>,
+    example: Example<'a>,
+}
+
+#[derive(Serialize)]
+struct Example<'a> {
+    corpus: &'a str,
+    citation: String,
+    text: &'a str,
+}
+
+impl<'a> Categories<'a> {
+    pub fn new(
+        spans: &'a [Span],
+        neighbours: &'a [Neighbours],
+        others: &'a Others,
+        setting: &'a Setting,
+    ) -> Self {
+        let their_spans = setting.context.spans.iter().into_group_map_by(|span| &*span.doc);
+        let flagged = |other: &Contract<'a>| {
+            let spans = their_spans.get(other.doc).map_or(&[][..], |spans| spans);
+            (other.doc, flag(&other.clauses, spans, setting))
+        };
+        let mut categories = Self {
+            spans,
+            neighbours,
+            setting,
+            mine: Vec::new(),
+            others: others.contracts.par_iter().map(flagged).collect(),
+            similar: others.most_similar(neighbours),
+        };
+        let of_clause = |near: &Neighbours| {
+            let by_words = setting.checklist.categories(near.clause);
+            by_words.into_iter().chain(categories.at(range_of(near.clause))).unique().collect()
+        };
+        categories.mine = neighbours.iter().map(of_clause).collect();
+        categories
+    }
+
+    /// Those of the likely spans in a stretch of my contract.
+    pub fn at(&self, range: Range<usize>) -> Vec<&'a str> {
+        let here =
+            self.spans.iter().filter(|span| span.probability >= LIKELY && overlaps(span, &range));
+        here.map(|span| &*span.category).unique().collect()
+    }
+
+    pub fn summary(&self) -> Summary<'a> {
+        let every_span = self.spans.iter().chain(&self.setting.context.spans);
+        let found = |name| Found { name, places: self.places(name) };
+        let checklist =
+            self.setting.checklist.names().iter().map(|name| found(&**name)).collect_vec();
+        let spans = spans::categories(every_span, self.setting.categories)
+            .into_iter()
+            .map(found)
+            .collect_vec();
+        let missing = checklist
+            .iter()
+            .chain(&spans)
+            .filter(|found| found.places.is_empty())
+            .map(|found| found.name);
+        let absent = missing
+            .unique()
+            .filter(|name| !NOT_TERMS.contains(name))
+            .filter_map(|name| self.absent(name));
+        Summary {
+            absent: absent
+                .sorted_by_key(|absent| std::cmp::Reverse((absent.in_similar, absent.in_all)))
+                .collect(),
+            checklist,
+            spans,
+            similar: self.similar.iter().map(|other| other.doc).collect(),
+            contracts: self.others.len(),
+        }
+    }
+
+    fn places(&self, name: &str) -> Vec<Link> {
+        let clauses = self.mine.iter().positions(|categories| categories.contains(&name));
+        let links = clauses.map(|position| Link::to(position, self.neighbours[position].clause));
+        let links = links.unique_by(|link| link.label.clone()).collect_vec();
+        // A title or a party's name may lie in text that is no clause.
+        let elsewhere =
+            self.spans.iter().find(|span| span.category == name && span.probability >= LIKELY);
+        match elsewhere.filter(|_| links.is_empty()) {
+            Some(span) => {
+                let next = self
+                    .neighbours
+                    .partition_point(|near| range_of(near.clause).start < span.start);
+                vec![Link::before(next, span.page)]
+            }
+            None => links,
+        }
+    }
+
+    /// None unless at least half of the similar contracts have the category.
+    fn absent(&self, name: &'a str) -> Option<Absent<'a>> {
+        let theirs =
+            self.similar.iter().filter_map(|other| self.others[other.doc].get(name)).collect_vec();
+        let clause = theirs.first().filter(|_| 2 * theirs.len() >= self.similar.len())?[0];
+        Some(Absent {
+            name,
+            in_similar: theirs.len(),
+            in_all: self.others.values().filter(|flagged| flagged.contains_key(name)).count(),
+            doubts: self.doubts(name),
+            example: Example {
+                corpus: &clause.corpus,
+                citation: citation(clause),
+                text: &clause.text,
+            },
+        })
+    }
+
+    /// Clauses with an unlikely span of the category, or whose counterparts mostly have it.
+    fn doubts(&self, name: &str) -> Vec<Link> {
+        let has_it = |clause: &Clause| {
+            let flagged = clause.doc.as_deref().and_then(|doc| self.others.get(doc)?.get(name));
+            flagged.is_some_and(|flagged| flagged.iter().any(|other| other.id == clause.id))
+        };
+        let doubtful = self.neighbours.iter().positions(|near| {
+            self.spans
+                .iter()
+                .any(|span| span.category == name && overlaps(span, &range_of(near.clause)))
+                || 2 * near.close.iter().filter(|clause| has_it(clause)).count() > near.close.len()
+        });
+        let links = doubtful.map(|position| Link::to(position, self.neighbours[position].clause));
+        links.unique_by(|link| link.label.clone()).collect()
+    }
+}
+
+fn flag<'a>(clauses: &[&'a Clause], spans: &[&'a Span], setting: &'a Setting) -> Flagged<'a> {
+    let mut flagged = Flagged::default();
+    let likely = spans.iter().filter(|span| span.probability >= LIKELY);
+    for span in likely.sorted_by(|a, b| b.probability.total_cmp(&a.probability)) {
+        for clause in clauses.iter().filter(|clause| overlaps(span, &range_of(clause))) {
+            flagged.entry(&span.category).or_default().push(clause);
+        }
+    }
+    let by_words = clauses.iter().flat_map(|&clause| {
+        setting.checklist.flags(clause).map(move |(name, strength)| (strength, name, clause))
+    });
+    for (_, name, clause) in by_words.sorted_by_key(|(strength, ..)| std::cmp::Reverse(*strength)) {
+        flagged.entry(name).or_default().push(clause);
+    }
+    flagged
+}
+
+fn overlaps(span: &Span, range: &Range<usize>) -> bool {
+    span.start < range.end && range.start < span.end
+}
