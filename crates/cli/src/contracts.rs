@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use clausekit_extract::{Contract, Format, MAX_FILE_BYTES, Options};
-use clausekit_records::Progress;
+use clausekit_records::{Progress, digest};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -69,7 +69,7 @@ impl Reading {
         }
     }
 
-    /// Reads the files. `work` gets each with its bytes, on any thread, and `write` gets the results in order.
+    /// Reads the files. `work` gets each with a digest of its bytes, on any thread, and `write` gets the results in order.
     pub fn each<T: Send>(
         &self,
         files: &[ContractFile],
@@ -83,8 +83,11 @@ impl Reading {
         console.count("documents read", 0);
         let read = |file: &ContractFile| {
             let bytes = Arc::new(file.bytes()?);
-            let contract = clausekit_extract::read(bytes.clone(), Format::of(&file.path), options)?;
-            anyhow::Ok((contract.pages.clone(), work(file, &bytes, contract)?))
+            let reading =
+                || clausekit_extract::read(bytes.clone(), Format::of(&file.path), options);
+            let (fingerprint, contract) = rayon::join(|| digest([&*bytes]), reading);
+            let contract = contract?;
+            anyhow::Ok((contract.pages.clone(), work(file, fingerprint.as_bytes(), contract)?))
         };
         for batch in batches(files) {
             let results = batch

@@ -56,6 +56,14 @@ impl Font {
         };
         font.strong = is_strong(dict, &descriptor);
         font.question_shared_letters();
+        // Pictures of bullets and boxes claim to be letters.
+        if ["dings", "dingbats"]
+            .iter()
+            .any(|cue| name(dict, "BaseFont").to_lowercase().contains(cue))
+        {
+            let symbols = font.symbols.iter_mut().flatten().filter(|symbol| symbol.text != " ");
+            symbols.for_each(|symbol| symbol.text = "•".into());
+        }
         Ok(font)
     }
 
@@ -188,6 +196,8 @@ impl Symbol {
                         '\u{f020}' => plain.push(' '),
                         '\u{f021}'..='\u{f0ff}' => plain.push('•'),
                         '\u{2010}' | '\u{2011}' => plain.push('-'),
+                        // InDesign writes these two for kinds of tab.
+                        '\u{7}' | '\u{8}' => plain.push(' '),
                         _ if c.is_whitespace() => plain.push(' '),
                         // The first four are what Calibri's ti, tt, tf and tti are often mapped to.
                         'Ɵ' | 'Ʃ' | 'ƞ' | 'ƫ' | '\u{fffd}' | '\u{e000}'..='\u{f8ff}' => {

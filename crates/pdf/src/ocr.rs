@@ -67,6 +67,8 @@ fn grey_picture(page: &hayro_syntax::page::Page, scale: f32) -> Vec<u8> {
 fn tesseract(picture: &[u8], dots_per_inch: f32) -> Result<String> {
     let mut child = Command::new("tesseract")
         .args(["stdin", "stdout", "--dpi", &format!("{dots_per_inch:.0}")])
+        // Tesseract's own search for columns loses the clause numbers in the margin.
+        .args(["--psm", "4"])
         .args(["-c", "tessedit_create_hocr=1", "-c", "tessedit_do_invert=0"])
         // Pages are read side by side already.
         .env("OMP_THREAD_LIMIT", "1")

@@ -17,9 +17,9 @@ pub fn is_definition(text: &str) -> bool {
     let term = words::split(&head[..verb])
         .take_while(|word| !matches!(*word, "has" | "have" | "shall" | "will"));
     let rest = words::split(text).skip(term.clone().count());
-    words::starts_upper(text)
-        && (1..=6).contains(&term.clone().count())
+    (1..=if words::starts_upper(text) { 6 } else { 3 }).contains(&term.clone().count())
         && !term.clone().any(|word| word.ends_with([',', '.']) || words::is_opener(word))
+        && !words::is_joining(words::first(text))
         && !term.last().is_some_and(words::is_joining)
         && says_meaning(rest)
 }
@@ -33,13 +33,16 @@ pub fn is_quoted_definition(text: &str) -> bool {
     })
 }
 
-/// Whether a table's row is a definition, not a heading beside a clause.
-pub fn defines(label: &str, text: &str) -> bool {
+/// Whether a short paragraph is the term that the next defines. Beside it in a table, less shows it.
+pub fn defines(label: &str, text: &str, is_beside: bool) -> bool {
+    if label.len() > 120 || label.ends_with(['.', ';']) || is_quoted_definition(text) {
+        return false;
+    }
     let term = Marker::parse(label).map_or(label, |marker| &label[marker.length..]);
     let is_quoted = term.starts_with(OPENING_QUOTES) || term.ends_with(['”', '"']);
-    is_quoted
-        || Marker::parse(text).is_none() && words::starts_lower(text)
-        || says_meaning(words::split(text))
+    let goes_on = Marker::parse(text).is_none() && words::starts_lower(text);
+    is_beside && (is_quoted || goes_on)
+        || (is_beside || words::first(text) != "Includes") && says_meaning(words::split(text))
 }
 
 fn after_quoted_term(text: &str) -> Option<&str> {
@@ -54,6 +57,7 @@ fn after_quoted_term(text: &str) -> Option<&str> {
 fn says_meaning<'a>(words: impl Iterator<Item = &'a str>) -> bool {
     let words = Vec::from_iter(words.take(5).map(words::bare));
     match &Vec::from_iter(words.iter().map(|word| word.as_str()))[..] {
+        ["means", "of" | "that" | "by" | "to", ..] => false,
         ["means" | "mean" | "includes" | "refers", ..]
         | ["shall" | "will", "mean" | "include" | "refer", ..] => true,
         ["has" | "have" | "shall" | "will", rest @ ..] => {

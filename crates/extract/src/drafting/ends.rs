@@ -10,7 +10,7 @@ pub enum Ending {
     Stop,
     /// A colon or a dash, which a list follows.
     Colon,
-    /// ";", "; and" or ", or".
+    /// ";", "; and" or "; or".
     Limb,
     Open,
 }
@@ -27,6 +27,7 @@ impl Ending {
             {
                 Self::Open
             }
+            Some('.') if bare.ends_with(":.") => Self::Colon,
             Some('.' | '?' | '!' | '।' | '。') => Self::Stop,
             Some(':' | '—') => Self::Colon,
             Some('-' | '–')
@@ -110,6 +111,11 @@ pub fn first_sentence(text: &str) -> usize {
         }
     }
     text.len()
+}
+
+/// Whether a line that ends in a full stop ends a sentence, given the next line.
+pub fn ends_sentence(line: &str, next: &str) -> bool {
+    line.trim_end_matches(CLOSERS).strip_suffix('.').is_none_or(|before| is_full_stop(before, next))
 }
 
 fn starts_afresh(next: &str) -> bool {

@@ -18,15 +18,15 @@ impl Opening<'_> {
     /// Whether all of it is a heading.
     pub fn is_heading(&self) -> bool {
         let text = self.text;
-        if text.len() > 160
-            || words::count(text) > MAX_WORDS
-            || !words::starts_upper(text)
-            || words::is_joining(words::last(text)) && words::last(text).len() > 1
-        {
+        if text.len() > 160 || words::count(text) > MAX_WORDS || !words::starts_upper(text) {
             return false;
         }
         let is_strong = self.strong >= text.trim_end_matches(['.', ':']).len();
         let is_numbered = self.marker.is_some_and(|marker| marker.is_clause_number());
+        let is_hanging = words::is_joining(words::last(text)) && words::last(text).len() > 1;
+        if is_hanging && !(is_strong && is_numbered && text.ends_with(char::is_alphabetic)) {
+            return false;
+        }
         let is_title =
             words::is_title(text) && !text.trim_end_matches(['.', ':']).contains([':', '_']);
         match Ending::of(text) {
@@ -172,7 +172,7 @@ pub fn part_label(text: &str) -> Option<&str> {
         .trim_end_matches('.');
     let is_label = label.starts_with(char::is_numeric)
         || words::is_upper(label)
-            && (label.len() == 1
+            && (label[1..].bytes().all(|byte| byte.is_ascii_digit())
                 || label.bytes().all(|byte| b"IVX".contains(&byte) || byte.is_ascii_digit()));
     let rest = if is_label {
         number[label.len()..].trim_start_matches(['"', '”', '’', '\''])
@@ -187,7 +187,7 @@ pub fn part_label(text: &str) -> Option<&str> {
     };
     let is_named = match is_label {
         true => words::split(before)
-            .all(|word| words::starts_upper(word) && !words::is_joining(word) && word != "See"),
+            .all(|word| word.len() > 3 && words::starts_upper(word) && !words::is_joining(word)),
         false => {
             words::split(before).all(is_ordinal)
                 && (rest.is_empty() || rest.trim_start().starts_with([':', '-', '–', '—']))

@@ -84,27 +84,41 @@ pub fn mark_notes(segments: &mut [Segment]) {
 
 /// The kind of a passage that is neither a note nor a definition.
 pub fn of(text: &str) -> Kind {
-    let letters = text.bytes().filter(|byte| byte.is_ascii_alphabetic() || *byte > 127).count();
     let ending = Ending::of(text);
     let is_foreign = || text.chars().filter(|&c| c > '\u{36f}' && c.is_alphabetic()).count() > 5;
     let is_sentence = match ending {
         Ending::Stop if !words::starts_lower(text) => {
-            words::has_verb(text) || !words::is_title(text) || is_foreign()
+            words::is_upper(text) && words::count(text) > 14
+                || !words::is_title(text)
+                || words::has_verb(text)
+                || is_foreign()
         }
         Ending::Colon => words::has_verb(text) && !is_bare_lead_in(text),
         _ => words::has_verb(text) || is_foreign(),
     };
-    if is_sentence && 5 * letters >= 2 * text.len() && !is_signature(text) {
-        Kind::Clause
-    } else {
-        Kind::Other
-    }
+    if is_sentence && is_prose(text) { Kind::Clause } else { Kind::Other }
+}
+
+/// Not figures, blanks or a signature block.
+pub fn is_prose(text: &str) -> bool {
+    let letters = text.bytes().filter(|byte| byte.is_ascii_alphabetic() || *byte > 127).count();
+    5 * letters >= 2 * text.len() && !is_signature(text)
 }
 
 /// A lead-in that says nothing without the list that it has lost.
 fn is_bare_lead_in(text: &str) -> bool {
     let last = words::last(text.trim_end_matches([':', '-', '–', '—', ' ']));
-    words::is_joining(last) || words::is_verb(last) && !text.contains("following")
+    let lower = text.to_lowercase();
+    let is_formula = [
+        "agree as follows",
+        "agreed as follows",
+        "hereto as follows",
+        "following meaning",
+        "witnesseth as",
+    ]
+    .iter()
+    .any(|formula| lower.contains(formula));
+    is_formula || (words::is_joining(last) || words::is_verb(last)) && !lower.contains("follow")
 }
 
 fn is_signature(text: &str) -> bool {

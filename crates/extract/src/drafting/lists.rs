@@ -7,8 +7,8 @@ use super::{Ending, Style};
 use crate::paragraph::Role;
 use crate::words;
 
-/// About the 256 tokens that a small sentence model reads.
-const LONGEST: usize = 200;
+/// In words. Sentence models read the first 256 or 384 tokens.
+pub const LONGEST: usize = 250;
 /// Behind a longer lead-in, a model would not see much of a limb either.
 const LONGEST_LEAD_IN: usize = 130;
 const MAX_DEPTH: usize = 8;
@@ -93,12 +93,17 @@ impl Item {
             let is_apart = next.is_definition
                 || next.part.is_some()
                 || next.is_note != last.is_note
-                || next.role == Some(Role::Label);
+                || next.role == Some(Role::Label) && next.is_heading();
             // "(i)" after "(h):" starts a list, though it could follow in one.
             let is_sibling = open.iter().any(|list| list.takes(next))
                 && !(last.ending == Ending::Colon
                     && next.marker().is_some_and(|marker| marker.label == "i"));
-            if last.ending == Ending::Stop || is_apart || is_sibling {
+            // "The duties are the following. (a) to pay" has only the wrong stop.
+            let is_limb =
+                next.marker().is_some_and(|marker| marker.is_first() && !marker.is_clause_number())
+                    && words::starts_lower(next.text)
+                    && next.role.is_some();
+            if last.ending == Ending::Stop && !is_limb || is_apart || is_sibling {
                 break;
             }
             if open.len() < MAX_DEPTH && starts_list(&segments[start], last, next) {
@@ -146,6 +151,8 @@ impl Item {
         let Some((own, words)) = own
             .filter(|(_, own)| self.is_interrupted() || words > LONGEST && *own <= LONGEST_LEAD_IN)
         else {
+            let range =
+                range.start..range.end - segments[self.segments.end - 1].conjunction_length();
             if !range.is_empty() {
                 passages.push(Passage {
                     lead_in: lead.ranges.clone(),
@@ -198,6 +205,7 @@ fn starts_list(first: &Segment, last: &Segment, next: &Segment) -> bool {
         && needs_lead_in(last, next)
         && (last.ending == Ending::Colon
             || words::starts_lower(next.text)
+            || next.ending == Ending::Limb
             || !last.is_heading() && !words::has_verb(next.text))
 }
 
@@ -250,7 +258,11 @@ fn goes_on(last: &Segment, next: &Segment) -> bool {
     let is_lower = words::starts_lower(next.text) && next.heading.is_none();
     match next.marker() {
         // A list that started within a line goes on in limbs of its own.
-        Some(marker) => is_lower && last.ending != Ending::Colon && !marker.is_clause_number(),
+        Some(marker) if marker.is_clause_number() => is_lower && last.ending == Ending::Limb,
+        Some(_) => {
+            is_lower && last.ending != Ending::Colon
+                || last.ending == Ending::Limb && next.ending == Ending::Limb
+        }
         None => {
             is_lower && (next.role != Some(Role::Cell) || last.ending == Ending::Open)
                 || last.text.ends_with(',')

@@ -101,22 +101,30 @@ fn is_gap(rest: &str) -> bool {
 
 /// "3", "3.2", "3.2A" or "A.1" at the start of the text.
 fn decimal(text: &str) -> Option<(&str, Style)> {
-    let is_part = |part: &str| {
-        (1..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    let bytes = text.as_bytes();
+    let digits = |at: usize| bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (mut end, mut depth) = match bytes {
+        [b'A'..=b'Z', b'.', b'0'..=b'9', ..] => (2, 1),
+        [b'A'..=b'Z', ..] => (1, 0),
+        _ => (0, 0),
     };
-    let lettered = usize::from(text.starts_with(|c: char| c.is_ascii_uppercase()));
-    let digits = text[lettered..]
-        .find(|c: char| !c.is_ascii_digit() && c != '.')
-        .map_or(text.len(), |end| lettered + end);
-    let label = text[..digits].trim_end_matches('.');
-    let depth = label.split('.').count();
-    let is_inserted =
-        matches!(text.as_bytes()[label.len()..], [b'A'..=b'F', b' ' | b'\t' | b'.', ..]);
-    let is_number = label[lettered..].trim_start_matches('.').split('.').all(is_part)
-        && depth <= 7
-        && (lettered == 0 || depth > 1);
-    is_number
-        .then(|| (&text[..label.len() + usize::from(is_inserted)], Style::Decimal(depth as u8)))
+    let least = if end > 0 { 2 } else { 1 };
+    while let length @ 1..=3 = digits(end)
+        && depth < 7
+    {
+        (end, depth) = (end + length, depth + 1);
+        // A clause put in later is "2A".
+        end += usize::from(matches!(bytes[end..], [b'A'..=b'F', b' ' | b'\t' | b'.', ..]));
+        match bytes[end..] {
+            [b'.', b'0'..=b'9', ..] => end += 1,
+            // OCR reads "5.4.2" as "5,4.2", and typists put "12. 4".
+            [b',', b'0'..=b'9', b'.' | b',', b'0'..=b'9', ..] => end += 1,
+            [b',', b'0'..=b'9', ..] if depth > 1 && digits(end + 1) < 3 => end += 1,
+            [b'.', b' ', b'1'..=b'9', b'\t', ..] if depth == 1 => end += 2,
+            _ => return (depth >= least).then(|| (&text[..end], Style::Decimal(depth))),
+        }
+    }
+    None
 }
 
 fn number(text: &str) -> Found<'_> {
@@ -160,6 +168,7 @@ fn number(text: &str) -> Found<'_> {
         (0, Style::Decimal(1)) => {
             rest.is_empty()
                 || rest.starts_with('\t')
+                || rest.starts_with("(a) ") && words::starts_upper(&rest[4..])
                 || label.len() < 3
                     && is_gap(rest)
                     && words::count(rest) < 8
@@ -224,6 +233,13 @@ fn lettered(text: &str) -> Found<'_> {
         // "C. J. Smith" starts with initials.
         [b'.', b' ', b'A'..=b'Z', b'.', ..] => None,
         [b'.'] | [b'.', b' ' | b'\t', ..] => Some((label, letters_style(label)?, end + 1)),
+        [b'.', b'A'..=b'Z' | b'a'..=b'z', b'a'..=b'z', ..]
+            if matches!(label.as_bytes(), [b'A'..=b'H'])
+                && (words::starts_lower(&rest[1..])
+                    || words::is_opener(words::first(&rest[1..]))) =>
+        {
+            Some((label, letters_style(label)?, end + 1))
+        }
         [b'\t', ..] if label == "o" => Some((label, Style::Bullet, end)),
         _ => None,
     }
@@ -300,7 +316,7 @@ pub fn roman(mut value: u32) -> String {
 }
 
 /// Up to 89, since "c", "cd" and "mix" are seldom numbers.
-fn roman_value(label: &str) -> Option<u32> {
+pub fn roman_value(label: &str) -> Option<u32> {
     let worth = |letter: u8| {
         [(b'i', 1), (b'v', 5), (b'x', 10), (b'l', 50)]
             .iter()

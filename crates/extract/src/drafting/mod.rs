@@ -17,7 +17,7 @@ use clausekit_pdf::PICTURE;
 use rayon::prelude::*;
 
 pub use definitions::is_definition;
-pub use ends::Ending;
+pub use ends::{Ending, ends_sentence};
 pub use front_matter::is_contents_entry;
 pub use headings::part_label;
 pub use marker::{Marker, Style, roman};
@@ -47,15 +47,20 @@ pub fn parse(paragraphs: Vec<Paragraph>) -> Draft {
 fn join_labels(paragraphs: Vec<Paragraph>) -> Vec<Paragraph> {
     let mut joined: Vec<Paragraph> = Vec::with_capacity(paragraphs.len());
     for paragraph in paragraphs {
-        match joined
-            .last_mut()
-            .filter(|label| label.role == Role::Label && paragraph.role != Role::Label)
-        {
-            Some(label) if Marker::is_alone(label.text()) => {
+        let is_term = |label: &Paragraph| {
+            definitions::defines(label.text(), paragraph.text(), label.role == Role::Label)
+        };
+        match joined.last_mut().filter(|_| paragraph.role != Role::Label) {
+            Some(label) if label.role == Role::Label && Marker::is_alone(label.text()) => {
                 label.append("\t", &paragraph);
                 label.role = Role::Body;
             }
-            Some(label) if definitions::defines(label.text(), paragraph.text()) => {
+            // The term is the lead-in of the limbs.
+            Some(label) if is_term(label) && Marker::parse(paragraph.text()).is_some() => {
+                label.role = Role::Definition;
+                joined.push(paragraph);
+            }
+            Some(label) if is_term(label) => {
                 label.append(" ", &paragraph);
                 label.role = Role::Definition;
             }
@@ -111,7 +116,13 @@ fn sentences(text: &str, segments: &[Segment], passages: &[Passage]) -> Vec<Sent
     sentences.par_iter_mut().zip(passages).with_min_len(200).for_each(|(sentence, passage)| {
         let is_definition =
             segments[passage.first].is_definition && words::count(&sentence.text) > 2;
-        if sentence.kind == Kind::Clause && !is_definition {
+        let has_limbs = passage.segments.end > passage.first + 1
+            && segments[passage.first].ending == Ending::Colon
+            && !words::is_title(segments[passage.first].text);
+        if sentence.kind == Kind::Clause
+            && !is_definition
+            && !(has_limbs && kinds::is_prose(&sentence.text))
+        {
             sentence.kind = kinds::of(&sentence.text);
         }
     });

@@ -5,6 +5,7 @@ use std::ops::Range;
 use clausekit_pdf::PICTURE;
 
 use super::headings::Opening;
+use super::lists::LONGEST;
 use super::{Ending, Marker, Style, ends, is_definition, part_label};
 use crate::paragraph::{Paragraph, Role};
 use crate::words;
@@ -40,6 +41,8 @@ pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
     let hidden = all.len() - all.strip_prefix(PICTURE).map_or(all, str::trim_start).len();
     let place = |rest: &str| offset + (all.len() - rest.len()).saturating_sub(hidden);
     let (mut segments, mut rest): (Vec<Segment>, _) = (Vec::new(), all);
+    // The end of a long sentence whose limbs are being cut apart.
+    let mut list_end = 0;
     while !rest.is_empty() {
         let (start, role) = (place(rest), (rest.len() == all.len()).then_some(paragraph.role));
         let markers = take_markers(&mut rest);
@@ -49,7 +52,8 @@ pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
         let opening = Opening { text: rest, strong, marker: markers.last().copied() };
         let is_definition = role == Some(Role::Definition) || is_definition(rest);
         let part = part_label(rest).filter(|_| role.is_some() && markers.is_empty());
-        let may_have_heading = !is_definition && (role.is_some() || !markers.is_empty());
+        let may_have_heading =
+            !is_definition && at >= list_end && (role.is_some() || !markers.is_empty());
         let length = if part.is_some() {
             rest.len()
         } else if may_have_heading {
@@ -60,8 +64,17 @@ pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
         let (whole, heading) = (place(rest), &rest[part.map_or(0, str::len)..length]);
         rest = &rest[length..];
         // After a heading, "(a)" starts a clause of its own.
-        let length =
-            if length > 0 && Marker::parse(rest).is_some() { 0 } else { sentence_length(rest) };
+        let mut length = if length > 0 && Marker::parse(rest).is_some() {
+            0
+        } else if at < list_end {
+            list_end - at
+        } else {
+            sentence_length(rest)
+        };
+        if at < list_end || words::count(&rest[..length]) > LONGEST {
+            list_end = all.len() - rest.len() + length;
+            length = limb_length(&rest[..length]);
+        }
         let (text, after) = rest.split_at(length);
         let range = place(rest)..place(after);
         let heading = heading.trim_matches(['.', ':', '-', '–', '—', ' ', '\t']);
@@ -122,7 +135,8 @@ fn heading_length(opening: &Opening, role: Option<Role>) -> usize {
         && (role == Some(Role::Heading)
             || role == Some(Role::Label)
                 && words::starts_upper(opening.text)
-                && Ending::of(opening.text) != Ending::Limb)
+                && Ending::of(opening.text) != Ending::Limb
+                && !(words::has_verb(opening.text) && Ending::of(opening.text) != Ending::Open))
     {
         return opening.text.len();
     }
@@ -130,6 +144,17 @@ fn heading_length(opening: &Opening, role: Option<Role>) -> usize {
         !is_short || words::has_verb(&opening.text[length..]) || !opening.is_heading()
     });
     run_in.unwrap_or(if opening.is_heading() { opening.text.len() } else { 0 })
+}
+
+/// Up to the next "(a)" after a colon, or "(b)" after a semicolon.
+fn limb_length(sentence: &str) -> usize {
+    let end = sentence.match_indices([':', ';']).find_map(|(at, mark)| {
+        let after = &sentence[at + 1..];
+        let next = [" and ", " or ", " "].iter().find_map(|gap| after.strip_prefix(gap))?;
+        let marker = Marker::parse(next).filter(|marker| !marker.is_clause_number())?;
+        (marker.is_first() == (mark == ":")).then_some(sentence.len() - next.len() - 1)
+    });
+    end.unwrap_or(sentence.len())
 }
 
 /// A note in square brackets ends with them.
@@ -147,6 +172,15 @@ fn sentence_length(text: &str) -> usize {
 impl Segment<'_> {
     pub fn marker(&self) -> Option<&Marker<'_>> {
         self.markers.first()
+    }
+
+    /// That of the " and" in "; and", which leads nowhere once the next limb is a clause of its own.
+    pub fn conjunction_length(&self) -> usize {
+        let last = words::last(self.text);
+        let has_one = self.ending == Ending::Limb
+            && last.ends_with(char::is_alphabetic)
+            && last.len() < self.text.len();
+        if has_one { last.len() + 1 } else { 0 }
     }
 
     pub fn is_heading(&self) -> bool {

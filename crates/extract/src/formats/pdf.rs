@@ -49,6 +49,7 @@ fn recognise(pdf: &Pdf, pages: &mut [Page], unread: &[usize]) -> Result<()> {
         unread.par_iter().with_max_len(1).map(|&index| pdf.recognise(index)).collect();
     for (&index, page) in unread.iter().zip(recognised) {
         pages[index] = page?;
+        spelling::mend_misreadings(&mut pages[index].words);
     }
     let is_readable = |page: &Page| !page.words.is_empty() && !spelling::is_garbled(page);
     ensure!(

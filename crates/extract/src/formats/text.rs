@@ -12,13 +12,7 @@ const LINE: f32 = 1.2 * SIZE;
 pub fn paragraphs(text: &str) -> (Vec<Paragraph>, Pages) {
     let (mut rows, mut source, mut page, mut y) = (Vec::new(), 0, 1, 0.0);
     for line in text.split_inclusive(['\n', '\r', '\x0c', '\u{2028}', '\u{2029}']) {
-        rows.extend(piece(line).map(|piece| Row {
-            pieces: vec![piece],
-            y,
-            size: SIZE,
-            page,
-            source,
-        }));
+        rows.extend(piece(line, y).and_then(|piece| Row::new(vec![piece], page, source)));
         source += line.len();
         if line.ends_with('\x0c') {
             (page, y) = (page + 1, 0.0);
@@ -45,7 +39,7 @@ fn count_pages(text: &str) -> Pages {
     Pages { count, ..Pages::default() }
 }
 
-fn piece(line: &str) -> Option<Piece> {
+fn piece(line: &str, y: f32) -> Option<Piece> {
     let content = line.trim_matches(words::is_blank);
     if content.is_empty() {
         return None;
@@ -56,7 +50,7 @@ fn piece(line: &str) -> Option<Piece> {
     let indent = &line[..line.len() - line.trim_start().len()];
     let mut styled = Styled::default();
     // After a number two spaces are a tab; elsewhere they may only fill out the line.
-    let (number, rest) = content.split_at(words::first(content).len().min(content.len()));
+    let (number, rest) = content.split_at(words::first(content).len());
     styled.push_raw(number, false);
     if rest.starts_with("  ") {
         styled.push_raw("\t", false);
@@ -65,5 +59,11 @@ fn piece(line: &str) -> Option<Piece> {
         styled.push_raw(if index > 0 { "\t" } else { "" }, false);
         styled.push_raw(stretch, false);
     }
-    Some(Piece { styled, left: width(indent), right: width(indent) + width(content) })
+    Some(Piece {
+        styled,
+        left: width(indent),
+        right: width(indent) + width(content),
+        y,
+        size: SIZE,
+    })
 }

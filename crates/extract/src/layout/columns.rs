@@ -8,7 +8,7 @@ use crate::drafting::Marker;
 use crate::words;
 
 /// How often a side is parted again.
-const MAX_DEPTH: usize = 6;
+const MAX_DEPTH: usize = 10;
 /// No page of a contract has more, and the search for gutters is quadratic.
 const MAX_ROWS: usize = 400;
 const MAX_RULES: usize = 2000;
@@ -37,12 +37,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&mut self, mut rows: Vec<Row>, margin: f32, depth: usize) {
         while depth < MAX_DEPTH
-            && let Some(gutter) =
-                (0..rows.len()).find_map(|seed| Gutter::through(&rows, seed, self.rules))
+            && let Some(gutter) = Gutter::longest(&rows, self.rules)
         {
             let rest = rows.split_off(gutter.rows.end);
             let parted = rows.split_off(gutter.rows.start);
-            self.write(std::mem::replace(&mut rows, rest), margin);
+            self.read(std::mem::replace(&mut rows, rest), margin, depth + 1);
             let (left, right) = part(parted, &gutter);
             if self.are_columns(&left, &right, &gutter) {
                 for column in [left, right] {
@@ -70,7 +69,7 @@ impl Reader<'_> {
         if left.len() < 4
             || 2 * left.iter().filter(is_wordy).count() < left.len()
             || 3 * right.iter().filter(is_wordy).count() < right.len()
-            || borders.iter().filter(is_inside).count() > 1
+            || borders.iter().filter(is_inside).count() > 1 + left.len() / 30
         {
             return false;
         }
@@ -81,16 +80,25 @@ impl Reader<'_> {
             )
         };
         let (left_starts, right_starts) = (starts(left), starts(right));
-        let together = left_starts.iter().filter(|&y| right_starts.contains(y)).count();
+        let together = left_starts
+            .iter()
+            .filter(|&y| right_starts.iter().any(|other| (other - y).abs() < 1.5))
+            .count();
         2 * left.len() >= right.len() && (together < 2 || 4 * together < 3 * left_starts.len())
     }
 
-    /// The heights of the rules that reach the gutter from the left, sorted.
+    /// The heights at which rules run under both sides, sorted. Each cell may have its own.
     fn borders(&self, gutter: &Gutter) -> Vec<f32> {
-        let crosses = |rule: &&Rule| {
-            rule.is_horizontal() && rule.left < gutter.left - 10.0 && rule.right > gutter.left + 1.5
+        let over = |x: f32| {
+            self.rules
+                .iter()
+                .filter(move |rule| rule.is_horizontal() && rule.left < x && x < rule.right)
+                .map(Rule::y)
         };
-        let mut borders = Vec::from_iter(self.rules.iter().filter(crosses).map(Rule::y));
+        let right = Vec::from_iter(over(gutter.right + 3.0));
+        let mut borders = Vec::from_iter(
+            over(gutter.left - 3.0).filter(|y| right.iter().any(|other| (other - y).abs() < 1.0)),
+        );
         borders.sort_by(f32::total_cmp);
         borders.dedup_by(|a, b| *a - *b < 3.0);
         borders
@@ -110,11 +118,16 @@ impl Reader<'_> {
                 .map(|rows| Vec::from_iter(rows.drain(..rows.partition_point(|row| row.y < cut))));
             let is_number = matches!(&left[..], [row] if row.texts().all(Marker::is_alone));
             let is_short = left.iter().flat_map(Row::texts).map(words::count).sum::<usize>() <= 14;
-            if left.is_empty() {
+            if left
+                .iter()
+                .flat_map(Row::texts)
+                .all(|text| text.len() == 1 && !Marker::is_alone(text))
+            {
+                // A lone letter in the margin marks where to sign.
                 self.read(right, margins[1], depth);
             } else if right.is_empty() && (index == 0 || !is_short) {
                 self.read(left, outer, depth);
-            } else if is_number && right.first().is_some_and(|first| first.y == left[0].y) {
+            } else if is_number && right.first().is_some_and(|first| are_level(first, left[0].y)) {
                 self.read_numbered(left, right, margins[1], depth);
             } else {
                 self.next = if is_short { Start::Label } else { Start::Cell };
@@ -142,10 +155,14 @@ fn part(rows: Vec<Row>, gutter: &Gutter) -> (Vec<Row>, Vec<Row>) {
     let (mut left, mut right) = (Vec::new(), Vec::new());
     for mut row in rows {
         let pieces = row.pieces.split_off(gutter.sides(&row).0.len());
-        right.extend((!pieces.is_empty()).then_some(Row { pieces, ..row }));
-        left.extend((!row.pieces.is_empty()).then_some(row));
+        right.extend(Row::new(pieces, row.page, row.source));
+        left.extend(Row::new(row.pieces, row.page, row.source));
     }
     (left, right)
+}
+
+fn are_level(row: &Row, y: f32) -> bool {
+    (row.y - y).abs() < 0.5 * row.size
 }
 
 fn are_apart(above: &Row, below: &Row) -> bool {
@@ -164,10 +181,12 @@ fn cuts(left: &[Row], right: &[Row], borders: &[f32]) -> Vec<f32> {
             Some(above) => {
                 let is_closed =
                     above.texts().last().is_some_and(|text| text.ends_with([':', '”', '"']));
+                let is_hanging =
+                    above.texts().last().is_some_and(|text| words::is_joining(words::last(text)));
+                let starts = Marker::parse(text).is_some() && !text.starts_with('(')
+                    || text.starts_with(['“', '"']);
                 are_apart(above, row)
-                    || is_closed
-                    || Marker::parse(text).is_some() && !text.starts_with('(')
-                    || text.starts_with(['“', '"'])
+                    || (is_closed && !words::starts_lower(text) || starts) && !is_hanging
             }
             // Between two borders, a label may be centred on its text.
             None => band(row) == 0 || Marker::is_alone(text),

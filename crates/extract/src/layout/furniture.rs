@@ -40,6 +40,9 @@ pub fn remove(mut rows: Vec<Row>, is_typed: bool) -> Vec<Vec<Row>> {
             side[..count].iter().for_each(|&index| is_furniture[index] = true);
         }
     }
+    if is_typed {
+        super::stamps::mark(&rows, &ends, &mut is_furniture);
+    }
     let mut rows = rows.into_iter().zip(is_furniture);
     let stretches = ends.windows(2).map(|pair| {
         Vec::from_iter(

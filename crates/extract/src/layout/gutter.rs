@@ -10,7 +10,8 @@ use crate::drafting::Marker;
 /// In ems.
 const NARROWEST: f32 = 0.6;
 /// White this tall, in ems, ends columns.
-const TALLEST_GAP: f32 = 4.0;
+const TALLEST_GAP: f32 = 5.0;
+const MAX_TRIED: usize = 200;
 
 pub struct Gutter {
     pub rows: Range<usize>,
@@ -19,26 +20,28 @@ pub struct Gutter {
 }
 
 impl Gutter {
-    /// The longest gutter that starts from a gap in row `seed`, or between it and the next row.
-    pub fn through(rows: &[Row], seed: usize, rules: &[Rule]) -> Option<Self> {
-        let row = &rows[seed];
-        let within = row
-            .pieces
-            .windows(2)
-            .filter(|pair| is_text(&pair[0]))
-            .map(|pair| (pair[0].right, pair[1].left));
-        let beside = rows.get(seed + 1).filter(|next| next.y - row.y < row.size);
-        let between =
-            beside.map(|next| (row.right().min(next.right()), row.left().max(next.left())));
-        let gaps = within
-            .take(8)
-            .chain(between)
-            .filter(|(left, right)| right - left >= NARROWEST * row.size);
-        let gutters =
-            gaps.map(|(left, right)| Self { rows: seed..seed + 1, left, right }.grown(rows));
-        gutters
-            .filter(|gutter| gutter.is_real(rows, rules))
-            .min_by_key(|gutter| usize::MAX - gutter.rows.len())
+    /// The gutter that parts the most rows.
+    pub fn longest(rows: &[Row], rules: &[Rule]) -> Option<Self> {
+        let mut tried: Vec<Self> = Vec::new();
+        for seed in 0..rows.len() {
+            for (left, right) in gaps(rows, seed) {
+                let is_same = |known: &Self| {
+                    known.rows.contains(&seed) && left <= known.left && known.right <= right
+                };
+                if tried.len() < MAX_TRIED && !tried.iter().any(is_same) {
+                    tried.push(Self { rows: seed..seed + 1, left, right }.grown(rows));
+                }
+            }
+        }
+        tried.retain(|gutter| gutter.is_real(rows, rules));
+        // The white after a column's clause numbers can be as long as the gutter before them.
+        let parted = |gutter: &Self| {
+            rows[gutter.rows.clone()]
+                .iter()
+                .filter(|row| gutter.sides(row).0.last().is_none_or(is_text))
+                .count()
+        };
+        tried.into_iter().rev().max_by_key(parted)
     }
 
     pub fn middle(&self) -> f32 {
@@ -93,7 +96,8 @@ impl Gutter {
             }
         }
         starts.sort_by(f32::total_cmp);
-        let is_aligned = starts.windows(2).any(|pair| pair[1] - pair[0] < 2.0);
+        let aligned = starts.windows(2).filter(|pair| pair[1] - pair[0] < 1.0).count();
+        let is_aligned = aligned > 0 && 2 * aligned + 1 >= starts.len();
         let (top, bottom) = (rows[0].y, rows[rows.len() - 1].y);
         let is_ruled = || {
             rules.iter().any(|rule| {
@@ -103,12 +107,31 @@ impl Gutter {
                     && rule.bottom > top
             })
         };
-        let has_text = rows.iter().any(|row| self.sides(row).0.iter().any(is_text));
-        has_text
-            && rows.len() > 1
-            && (is_aligned && (2 * wide >= both || both >= 7 || rows.len() >= both + 3)
-                || is_ruled())
+        // A label starts afresh; a sentence that runs across the gap does not.
+        let is_label = |row: &Row| {
+            self.sides(row).0.iter().any(is_text)
+                && !crate::words::starts_lower(&row.pieces[0].styled.text)
+        };
+        let beside = rows.iter().filter(|row| !self.sides(row).1.is_empty() || both == 0);
+        let is_table = beside.take(if both > 2 { usize::MAX } else { 1 }).any(is_label)
+            || both > 0 && rows.len() >= both + 4 && rows.iter().any(is_label);
+        let is_wide = 2 * wide >= both || starts.len() >= 2 * both + 2;
+        rows.len() > 1
+            && (is_aligned && (is_table && is_wide || both >= 7) || is_table && is_ruled())
     }
+}
+
+/// The gaps in a row, and that between it and the next if they stand side by side.
+fn gaps(rows: &[Row], index: usize) -> impl Iterator<Item = (f32, f32)> {
+    let row = &rows[index];
+    let within = row
+        .pieces
+        .windows(2)
+        .filter(|pair| is_text(&pair[0]))
+        .map(|pair| (pair[0].right, pair[1].left));
+    let beside = rows.get(index + 1).filter(|next| next.y - row.y < row.size);
+    let between = beside.map(|next| (row.right().min(next.right()), row.left().max(next.left())));
+    within.chain(between).filter(|(left, right)| right - left >= NARROWEST * row.size)
 }
 
 /// The gap after a clause number is a hanging indent.

@@ -7,6 +7,7 @@ mod furniture;
 mod gutter;
 mod paragraphs;
 mod rows;
+mod stamps;
 
 use clausekit_pdf::Page;
 use rayon::prelude::*;
@@ -19,6 +20,9 @@ pub struct Piece {
     pub styled: Styled,
     pub left: f32,
     pub right: f32,
+    /// Its own baseline and size: the lines of two columns may be only nearly level.
+    pub y: f32,
+    pub size: f32,
 }
 
 /// All that stands on one baseline of a page, from left to right. Never empty.
@@ -86,6 +90,12 @@ pub fn of_typed_rows(rows: Vec<Row>) -> Vec<Paragraph> {
 }
 
 impl Row {
+    /// On the baseline of its widest piece. None without pieces.
+    pub fn new(pieces: Vec<Piece>, page: u32, source: usize) -> Option<Self> {
+        let &Piece { y, size, .. } =
+            pieces.iter().max_by(|a, b| (a.right - a.left).total_cmp(&(b.right - b.left)))?;
+        Some(Self { pieces, y, size, page, source })
+    }
     fn left(&self) -> f32 {
         self.pieces[0].left
     }

@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Line, Start, quantile};
-use crate::drafting::{Ending, Marker, Style, is_contents_entry, is_definition, part_label};
+use crate::drafting::{
+    Ending, Marker, Style, ends_sentence, is_contents_entry, is_definition, part_label,
+};
 use crate::paragraph::{Anchor, Paragraph, Role};
 use crate::spelling::Hyphens;
 use crate::words;
@@ -18,6 +20,7 @@ pub fn join(lines: Vec<Line>) -> Vec<Paragraph> {
         .with_min_len(500)
         .map(|index| !Pair::at(&lines, index, leading).runs_on());
     let breaks: Vec<_> = breaks.collect();
+
     let mut paragraphs: Vec<Paragraph> = Vec::new();
     for (line, is_new) in lines.into_iter().zip(std::iter::once(true).chain(breaks)) {
         match paragraphs.last_mut() {
@@ -62,15 +65,17 @@ fn append(paragraph: &mut Paragraph, line: &Line, hyphens: &Hyphens) {
 
 /// The distance in ems between two lines of one sentence.
 fn usual_leading(lines: &[Line]) -> f32 {
-    let is_inside = |pair: &&[Line]| {
-        pair[1].start == Start::Below
-            && pair[0].text().ends_with(char::is_lowercase)
-            && words::starts_lower(pair[1].text())
-    };
-    let mut distances = Vec::from_iter(
-        lines.windows(2).filter(is_inside).map(|pair| (pair[1].y - pair[0].y) / pair[1].size),
-    );
-    quantile(&mut distances, 0.6).max(1.15)
+    quantile(&mut Vec::from_iter(lines.windows(2).filter_map(leading_within_sentence)), 0.6)
+        .max(1.15)
+}
+
+fn leading_within_sentence(pair: &[Line]) -> Option<f32> {
+    let [above, below] = pair else { return None };
+    let is_lower = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_lowercase);
+    let is_within = below.start == Start::Below
+        && is_lower(above.text().as_bytes().last())
+        && below.text().bytes().take(2).all(|byte| is_lower(Some(&byte)));
+    is_within.then(|| (below.y - above.y) / below.size)
 }
 
 /// Two lines that follow each other.
@@ -82,6 +87,8 @@ struct Pair<'a> {
     is_full: bool,
     /// There is more white between them than between lines of one paragraph.
     is_apart: bool,
+    /// There is a blank line or more.
+    is_far: bool,
 }
 
 impl<'a> Pair<'a> {
@@ -102,9 +109,25 @@ impl<'a> Pair<'a> {
                 && earlier.is_some_and(|earlier| {
                     is_flush(earlier) && Ending::of(earlier.text()) == Ending::Open
                 });
-        let is_apart = below.start == Start::Below
-            && below.y - above.y > (leading + 0.25) * below.size.max(above.size);
-        Self { above, below, ending: Ending::of(above.text()), is_full, is_apart }
+        // A passage may be set wider than the rest of its contract.
+        let near = lines[index.saturating_sub(4)..lines.len().min(index + 4)].windows(2);
+        let own = near
+            .filter(|pair| !std::ptr::eq(&pair[1], below))
+            .filter_map(leading_within_sentence)
+            .reduce(f32::min);
+        let leading = own.map_or(leading, |own| own.max(leading).min(2.5));
+        let exceeds = |extra: f32| {
+            below.start == Start::Below
+                && below.y - above.y > (leading + extra) * below.size.max(above.size)
+        };
+        Self {
+            above,
+            below,
+            ending: Ending::of(above.text()),
+            is_full,
+            is_apart: exceeds(0.25),
+            is_far: exceeds(0.9),
+        }
     }
 
     fn runs_on(&self) -> bool {
@@ -123,7 +146,7 @@ impl<'a> Pair<'a> {
         }
         match self.ending {
             Ending::Open => self.goes_on_unfinished(),
-            Ending::Stop => !self.is_apart && words::starts_lower(below) && self.is_full,
+            Ending::Stop => self.goes_on_after_stop(),
             _ => {
                 !self.is_apart
                     && self.is_full
@@ -131,6 +154,20 @@ impl<'a> Pair<'a> {
                     && (self.below.start == Start::Below || words::starts_lower(below))
             }
         }
+    }
+
+    fn goes_on_after_stop(&self) -> bool {
+        let (above, below) = (self.above.text(), self.below.text());
+        if !self.is_full || self.is_apart {
+            return false;
+        }
+        let is_level = self.below.start == Start::Below && self.below.left < self.above.left + 1.0;
+        let is_plain = self.below.styled.strong.is_empty()
+            && !words::is_title(below)
+            && !below.contains(['\t', ':', '['])
+            && !is_definition(below);
+        let end = &above[above.floor_char_boundary(above.len().saturating_sub(30))..];
+        is_level && is_plain && words::is_opener(words::first(below)) || !ends_sentence(end, below)
     }
 
     /// Whether what looks like a number only happens to start the line: "under clause / 4.1".
@@ -171,28 +208,41 @@ impl<'a> Pair<'a> {
                 || stands_out && words::is_opener(words::first(self.below.text())))
     }
 
+    fn is_wrapped_heading(&self) -> bool {
+        let (above, below) = (self.above.text(), self.below.text());
+        let are_alike = self.above.styled.is_all_strong()
+            && self.below.styled.is_all_strong()
+            && self.below.start == Start::Below;
+        let has_title = Marker::parse(above).is_none_or(|marker| marker.length < above.len());
+        are_alike
+            && !self.is_apart
+            && has_title
+            && part_label(above).is_none()
+            && part_label(below).is_none()
+            && (self.is_full
+                || Ending::of(below) == Ending::Open && words::count(below) < 4
+                || words::is_joining(words::last(above)))
+    }
+
     fn goes_on_unfinished(&self) -> bool {
         let (above, below) = (self.above.text(), self.below.text());
         let last = words::last(above);
         let is_hanging =
             words::is_joining(last) && last.ends_with(char::is_alphabetic) && last != "A"
                 || last.ends_with([',', '-']);
-        if is_definition(below) && !(is_hanging && self.is_full && !self.is_apart) {
+        let is_wrapped = self.is_full && !self.is_apart;
+        if is_definition(below) && !(is_wrapped && (is_hanging || words::starts_lower(below))) {
             return false;
         }
         if words::starts_lower(below) {
             return !self.is_apart || self.is_full || !last.ends_with(',') && !self.is_heading();
         }
         let resized = (self.above.size / self.below.size - 1.0).abs() > 0.12;
-        if resized
-            || self.is_heading()
-                && !(self.above.styled.is_all_strong()
-                    && self.below.styled.is_all_strong()
-                    && !self.is_apart
-                    && part_label(above).is_none()
-                    && self.is_full)
-        {
+        if resized && !(is_wrapped && words::count(above) > 10) {
             return false;
+        }
+        if self.is_heading() || self.above.styled.is_all_strong() && !self.is_full {
+            return self.is_wrapped_heading() || is_hanging && words::count(above) > 8;
         }
         if is_hanging {
             return self.is_full
@@ -209,10 +259,16 @@ impl<'a> Pair<'a> {
         let opens = words::is_opener(words::first(below)) && !words::is_upper(below);
         match self.below.start {
             Start::Below if self.is_apart => {
-                self.is_full
-                    && words::is_upper(above)
-                    && words::is_upper(below)
-                    && words::count(above) > 8
+                let is_shouted =
+                    words::is_upper(above) && words::is_upper(below) && words::count(above) > 8;
+                let is_in_line = !self.is_far
+                    && !opens
+                    && !is_new_heading
+                    && words::count(above) > 5
+                    && !words::is_title(above)
+                    && !words::has_verb(below)
+                    && !above.contains('\t');
+                self.is_full && (is_shouted || is_in_line)
             }
             Start::Below => {
                 self.is_full || is_long && !opens && !is_new_heading && !above.contains('\t')

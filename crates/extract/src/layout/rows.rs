@@ -4,6 +4,7 @@ use clausekit_pdf::{PICTURE, Word};
 
 use super::{Piece, Row, quantile};
 use crate::drafting::Marker;
+use crate::paragraph::Styled;
 
 /// A wider gap than this, in ems, may be a tab or a gutter.
 const WIDE_GAP: f32 = 0.75;
@@ -61,15 +62,18 @@ fn row(runs: &[Run], page: u32) -> Option<Row> {
     let is_picture = |word: &Word| word.text.starts_with(PICTURE);
     let main =
         runs.iter().filter(|run| !is_picture(&run.words[0])).max_by_key(|run| run.words.len())?;
-    let mut words = Vec::from_iter(runs.iter().flat_map(|run| run.words));
-    words.sort_by(|a, b| a.left.total_cmp(&b.left));
+    let mut words =
+        Vec::from_iter(runs.iter().flat_map(|run| run.words.iter().map(move |word| (word, run))));
+    words.sort_by(|(a, _), (b, _)| a.left.total_cmp(&b.left));
     // A picture counts only where a number would stand.
-    let first_text = words.iter().position(|word| !is_picture(word))?;
-    let is_numbered = Marker::is_alone(&words[first_text].text);
-    let picture = words[..first_text].first().filter(|_| !is_numbered);
+    let first_text = words.iter().position(|(word, _)| !is_picture(word))?;
+    let picture =
+        words[..first_text].first().filter(|_| !Marker::is_alone(&words[first_text].0.text));
     let mut pieces: Vec<Piece> = Vec::new();
     let mut last: Option<&Word> = None;
-    for &word in picture.into_iter().chain(words.iter().filter(|word| !is_picture(word))) {
+    for &(word, run) in
+        picture.into_iter().chain(words.iter().filter(|(word, _)| !is_picture(word)))
+    {
         match pieces.last_mut().zip(last) {
             Some((piece, last))
                 if word.left - piece.right < WIDE_GAP * main.size && !is_picture(last) =>
@@ -79,21 +83,29 @@ fn row(runs: &[Run], page: u32) -> Option<Row> {
                 }
                 piece.styled.push(&word.text, word.strong);
                 piece.right = piece.right.max(word.right);
+                if run.words.len() > 2 {
+                    (piece.y, piece.size) = (run.baseline, run.size);
+                }
             }
             _ => {
-                let mut piece = Piece { left: word.left, right: word.right, ..Piece::default() };
-                piece.styled.text.reserve(if word.text.len() < 8 && words.len() < 4 {
-                    8
-                } else {
-                    8 * words.len().min(16)
-                });
+                let styled = Styled {
+                    text: String::with_capacity(run.words.len().min(16) * 8),
+                    strong: 0..0,
+                };
+                let mut piece = Piece {
+                    styled,
+                    left: word.left,
+                    right: word.right,
+                    y: run.baseline,
+                    size: run.size,
+                };
                 piece.styled.push(&word.text, word.strong);
                 pieces.push(piece);
             }
         }
         last = Some(word);
     }
-    Some(Row { pieces, y: main.baseline, size: main.size, page, source: 0 })
+    Row::new(pieces, page, 0)
 }
 
 /// A filled field, or a word struck out, leaves a gap beside punctuation.
@@ -103,5 +115,7 @@ fn is_spaced(last: &Word, word: &Word) -> bool {
             || word.text.starts_with('”') && !word.text.contains(char::is_alphanumeric);
     let opens = matches!(last.text.as_str(), "(" | "“")
         || !last.spaced && matches!(last.text.as_str(), "£" | "$" | "€" | "₹");
-    !closes && !opens && (last.spaced || word.left - last.right > 0.1 * word.size)
+    let is_ordinal =
+        word.size < 0.9 * last.size && matches!(word.text.as_str(), "st" | "nd" | "rd" | "th");
+    !closes && !opens && !is_ordinal && (last.spaced || word.left - last.right > 0.1 * word.size)
 }

@@ -35,8 +35,24 @@ pub fn settle_doubts(pages: &mut [Page], mend: bool) {
         witnesses.iter().map(|(&glyph, words)| (glyph, reading(glyph, words))).collect();
     for word in doubtful {
         let read = |c: char| readings.get(&c).cloned().unwrap_or_else(|| c.to_compact_string());
-        word.text = word.text.chars().map(read).collect();
+        let usual: CompactString = word.text.chars().map(read).collect();
+        word.text = mend.then(|| better_reading(&word.text, &usual)).flatten().unwrap_or(usual);
     }
+}
+
+/// "fi" and "fl" are often equally wide, and then travel as one glyph.
+fn better_reading(word: &str, usual: &str) -> Option<CompactString> {
+    let is_word = |word: &str| is_known(&crate::words::bare(word));
+    if is_word(usual) || word.chars().filter(char::is_ascii_alphabetic).count() < 2 {
+        return None;
+    }
+    let (glyph, doubt) = word.chars().find_map(|c| Some((c, Doubt::from_char(c)?)))?;
+    let candidates = LIGATURES
+        .iter()
+        .filter(|ligature| doubt.claimed.is_none_or(|first| ligature.starts_with(first)));
+    candidates
+        .map(|ligature| word.replace(glyph, ligature).into())
+        .find(|word: &CompactString| is_word(word))
 }
 
 /// The reading that makes the most words known. What the font claims wins a tie.

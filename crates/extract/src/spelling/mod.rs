@@ -2,6 +2,7 @@
 
 mod hyphens;
 mod ligatures;
+mod misreadings;
 
 use std::sync::LazyLock;
 
@@ -10,10 +11,11 @@ use rustc_hash::FxHashSet;
 
 pub use hyphens::Hyphens;
 pub use ligatures::settle_doubts;
+pub use misreadings::mend_misreadings;
 
 /// Words and compounds in lower case, from the training contracts of CUAD (The Atticus Project,
 /// CC BY 4.0). `scripts/train/lexicon.py` writes the list.
-fn is_known(word: &str) -> bool {
+pub fn is_known(word: &str) -> bool {
     static LEXICON: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| include_str!("lexicon.txt").lines().collect());
     LEXICON.contains(word)
