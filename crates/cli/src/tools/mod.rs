@@ -1,5 +1,6 @@
 //! One module for each binary.
 
+pub mod anonymise;
 pub mod dedup;
 pub mod fuse;
 pub mod label;
