@@ -105,3 +105,33 @@ pub fn macro_f1_interval(outcomes: &[Outcome]) -> [f64; 2] {
     let scores = (0..RESAMPLES).map(&mut resample).sorted_by(f64::total_cmp).collect_vec();
     [scores[RESAMPLES / 40], scores[RESAMPLES - 1 - RESAMPLES / 40]]
 }
+
+/// The threshold with the best macro-F1 for scores and their labels, and that macro-F1. A score at
+/// or above it is called equivalent. It lies midway between two scores, where small errors in them
+/// change nothing.
+pub fn best_threshold(scored: &[(f64, bool)]) -> (f64, f64) {
+    let scored = scored.iter().sorted_by(|a, b| b.0.total_cmp(&a.0)).collect_vec();
+    let none_called = scored.iter().map(|it| Outcome { equivalent: it.1, predicted: Some(false) });
+    let mut confusion = Confusion::from_iter(none_called);
+    let mut best = (scored.first().map_or(0.5, |top| top.0.next_up()), confusion.macro_f1());
+    for (&&(score, label), &&(next, _)) in scored.iter().tuple_windows() {
+        confusion.0[usize::from(label)][0] -= 1;
+        confusion.0[usize::from(label)][1] += 1;
+        if next < score && confusion.macro_f1() > best.1 {
+            best = (score.midpoint(next), confusion.macro_f1());
+        }
+    }
+    best
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_threshold_never_parts_equal_scores() {
+        assert_eq!(best_threshold(&[(0.0, false), (1.0, true), (0.5, true)]), (0.25, 1.0));
+        let tied = [(1.0, true), (0.5, true), (0.5, false), (0.5, false), (0.0, false)];
+        assert_eq!(best_threshold(&tied).0, 0.75);
+    }
+}

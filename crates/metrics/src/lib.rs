@@ -5,7 +5,7 @@ mod matches;
 mod qrels;
 mod ranking;
 
-pub use labels::{ClassScores, Confusion, LabelScores, Outcome, macro_f1_interval};
+pub use labels::{ClassScores, Confusion, LabelScores, Outcome, best_threshold, macro_f1_interval};
 pub use matches::{ClauseTypes, MatchScores, MatchTally};
 pub use qrels::{Grades, Qrels};
 pub use ranking::Measures;
