@@ -1,6 +1,7 @@
 //! One module for each binary.
 
 pub mod anonymise;
+pub mod classify;
 pub mod dedup;
 pub mod fuse;
 pub mod label;

@@ -1,0 +1,43 @@
+//! Reading pairs, for every method and for training.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clausekit_records::{Match, Source};
+
+/// Every match that this gives has two clauses.
+pub fn read(source: Source) -> impl Iterator<Item = Result<Match>> {
+    let mut records = source.records::<Match>();
+    std::iter::from_fn(move || {
+        Some(records.next()?.and_then(|pair| {
+            pair.pair().with_context(|| records.place())?;
+            Ok(pair)
+        }))
+    })
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<Match>> {
+    read(Source::open(path)?).collect()
+}
+
+/// The labelled pairs of a file that is no split for measuring.
+pub fn read_training(path: &Path) -> Result<Vec<Match>> {
+    let name = path.display();
+    let held_out = path.file_stem().is_some_and(|stem| stem == "dev" || stem == "test");
+    ensure!(
+        !held_out,
+        "{name}: examples from dev or test would spoil their scores (name the train split)"
+    );
+    let mut pairs = read_file(path)?;
+    pairs.retain(|pair| pair.equivalent.is_some());
+    ensure!(!pairs.is_empty(), "{name}: no pair has the label \"equivalent\"");
+    Ok(pairs)
+}
+
+pub fn texts(pair: &Match) -> [&str; 2] {
+    [&pair.clauses[0].text, &pair.clauses[1].text]
+}
+
+pub fn is_equivalent(pair: &Match) -> bool {
+    pair.equivalent == Some(true)
+}
