@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Features;
+use crate::{Features, Judged};
 use descent::Problem;
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,9 @@ pub struct LinearSettings {
     pub cost: f32,
     /// How much more an example counts for a label that holds than for one that does not.
     pub positive_weight: f32,
+    /// Eases the penalty on a feature as far as its counts alone tell for or against a label, like
+    /// Wang and Manning's NBSVM. It helps with words, and means nothing for dense features.
+    pub favour_telling: bool,
     /// Features seen less often are left out.
     pub min_count: usize,
     /// The most passes over the examples; it stops earlier once it has converged.
@@ -39,7 +42,14 @@ pub struct LinearSettings {
 
 impl Default for LinearSettings {
     fn default() -> Self {
-        Self { labels: 1, cost: 1.0, positive_weight: 1.0, min_count: 1, passes: 200 }
+        Self {
+            labels: 1,
+            cost: 1.0,
+            positive_weight: 1.0,
+            favour_telling: false,
+            min_count: 1,
+            passes: 200,
+        }
     }
 }
 
@@ -54,8 +64,13 @@ pub struct Linear {
 
 impl Linear {
     pub fn train(examples: &[Example], settings: &LinearSettings) -> Self {
+        Self::train_where(examples, settings, &|_, _| true)
+    }
+
+    /// For labels that were judged on some examples only: `is_judged(example, label)` says which.
+    pub fn train_where(examples: &[Example], settings: &LinearSettings, is_judged: Judged) -> Self {
         let keys = Keys::frequent(examples, settings.min_count);
-        let problem = Problem::new(examples, &keys, settings);
+        let problem = Problem::new(examples, &keys, settings, is_judged);
         let by_label = problem.solve();
         let (mut scales, mut weights) = (Vec::new(), Vec::new());
         for column in 0..keys.sorted.len() {
