@@ -11,6 +11,7 @@ mod files;
 mod kernels;
 mod matrix;
 mod network;
+mod states;
 mod tagger;
 
 pub use cache::cache_folder;
@@ -20,6 +21,7 @@ pub use files::{Checkpoint, Tokenizer};
 pub use kernels::{FloatLinear, dot};
 pub use matrix::Matrix;
 pub use network::Precision;
+pub use states::States;
 pub use tagger::Tagger;
 pub use tokenizers::Encoding;
 
