@@ -12,3 +12,4 @@ pub mod report;
 pub mod rerank;
 pub mod retrieve;
 pub mod score;
+pub mod spans;

@@ -3,6 +3,7 @@ mod dataset;
 mod labels;
 mod matches;
 mod ranking;
+mod spans;
 
 use anyhow::Result;
 use clap::Parser;
@@ -23,6 +24,7 @@ pub enum Score {
     Labels(labels::Args),
     Agreement(agreement::Args),
     Dataset(dataset::Args),
+    Spans(spans::Args),
 }
 
 impl Tool for Score {
@@ -33,6 +35,7 @@ impl Tool for Score {
             Self::Labels(args) => args.run(out, console),
             Self::Agreement(args) => args.run(out, console),
             Self::Dataset(args) => args.run(out, console),
+            Self::Spans(args) => args.run(out, console),
         }
     }
 }
