@@ -32,6 +32,13 @@ pub fn run<A: AsRef<OsStr>>(name: &str, args: &[A], stdin: impl AsRef<[u8]>) -> 
     finish(tool(name).args(args), stdin)
 }
 
+/// Runs the repository's Makefile on the tools that are built already.
+pub fn make(args: &[&str]) -> Ran {
+    let mut make = Command::new("make");
+    make.current_dir(repository()).env_remove("MAKEFLAGS").env_remove("MAKELEVEL");
+    finish(make.arg(format!("BIN={}", tools_folder().display())).args(args), "")
+}
+
 pub fn finish(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
@@ -84,6 +91,11 @@ impl Scratch {
 
     pub fn path(&self, name: &str) -> String {
         self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    /// Gives a command an empty cache in this folder, and leaves the downloaded models where they are.
+    pub fn own_cache<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("HF_HOME", hf_hub::hf_home()).env("XDG_CACHE_HOME", self.path("cache"))
     }
 
     /// Writes a file, with its folders, and gives its path.

@@ -8,12 +8,17 @@ use std::io::{self, Read, Seek};
 use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clausekit_records::digest;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
+use crate::Matrix;
+
+/// Texts embedded between two writes: the most work that a stopped run loses.
+const TEXTS_PER_WRITE: usize = 1024;
 /// Changes with the layout of the files, and with any arithmetic that shapes a vector.
 const FORMAT: &str = "v1";
 const KEY_BYTES: usize = 16;
@@ -34,10 +39,19 @@ fn unusable(folder: &std::path::Path) -> String {
     format!("cannot use the cache {} (XDG_CACHE_HOME moves it)", folder.display())
 }
 
-pub struct Entry<'a> {
-    pub key: u128,
-    pub truncated: bool,
-    pub values: &'a [f32],
+pub struct Embeddings {
+    /// A row for each text. The dot product of two is the model's similarity.
+    pub vectors: Matrix,
+    /// How many texts were longer than the model reads.
+    pub truncated: usize,
+    /// How many distinct texts were not in the cache.
+    pub computed: usize,
+}
+
+struct Entry<'a> {
+    key: u128,
+    truncated: bool,
+    values: &'a [f32],
 }
 
 pub struct Cache {
@@ -51,12 +65,41 @@ impl Cache {
         Ok(Self { folder: cache_folder(&format!("{kind}-{FORMAT}/{}", digest([recipe])))?, width })
     }
 
-    pub fn key(text: &str) -> u128 {
-        xxh3_128(text.as_bytes())
+    /// Each text's vector. `compute` gives those that are missing, and says for each whether its text
+    /// was truncated; before that, `start` hears how many there are.
+    pub fn vectors<T: AsRef<str>>(
+        &self,
+        texts: &[T],
+        start: impl FnOnce(u64),
+        compute: impl Fn(&[&str]) -> Result<Vec<(Vec<f32>, bool)>>,
+    ) -> Result<Embeddings> {
+        let keys = texts.iter().map(|text| xxh3_128(text.as_ref().as_bytes())).collect_vec();
+        let mut vectors = Matrix::zeros(texts.len(), self.width);
+        let known = self.read(&keys, vectors.values_mut())?;
+        let mut truncated = known.iter().filter(|&&found| found == Some(true)).count();
+        let missing = (0..texts.len()).filter(|&row| known[row].is_none());
+        // The rows of each distinct text that is missing.
+        let missing =
+            missing.into_group_map_by(|&row| keys[row]).into_values().sorted().collect_vec();
+        if !missing.is_empty() {
+            start(missing.len() as u64);
+        }
+        for batch in missing.chunks(TEXTS_PER_WRITE) {
+            let fresh = compute(&batch.iter().map(|rows| texts[rows[0]].as_ref()).collect_vec())?;
+            let mut entries = Vec::new();
+            for (rows, (values, cut)) in batch.iter().zip(&fresh) {
+                ensure!(values.len() == self.width, "the vectors differ in length");
+                rows.iter().for_each(|&row| vectors.row_mut(row).copy_from_slice(values));
+                truncated += usize::from(*cut) * rows.len();
+                entries.push(Entry { key: keys[rows[0]], truncated: *cut, values });
+            }
+            self.append(&entries)?;
+        }
+        Ok(Embeddings { vectors, truncated, computed: missing.len() })
     }
 
     /// Fills the rows whose keys are known, and says for those whether the text was truncated.
-    pub fn read(&self, keys: &[u128], rows: &mut [f32]) -> Result<Vec<Option<bool>>> {
+    fn read(&self, keys: &[u128], rows: &mut [f32]) -> Result<Vec<Option<bool>>> {
         let (indices, values) = self.locate(keys).with_context(|| unusable(&self.folder))?;
         let rows = rows.par_chunks_mut(self.width).zip(keys);
         let found = rows.map_init(Vec::new, |record, (row, key)| {
@@ -70,7 +113,7 @@ impl Cache {
         Ok(found.collect())
     }
 
-    pub fn append(&self, entries: &[Entry]) -> Result<()> {
+    fn append(&self, entries: &[Entry]) -> Result<()> {
         let (mut keys, mut records) = (Vec::new(), Vec::new());
         for entry in entries {
             let flag = u32::from(entry.truncated).to_le_bytes();

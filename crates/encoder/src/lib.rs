@@ -14,11 +14,11 @@ mod network;
 mod states;
 mod tagger;
 
-pub use cache::cache_folder;
+pub use cache::{Cache, Embeddings, cache_folder};
 pub use classifier::{Classifier, Logits};
-pub use embedder::{Embedder, Embeddings};
+pub use embedder::Embedder;
 pub use files::{Checkpoint, Tokenizer};
-pub use kernels::{FloatLinear, dot};
+pub use kernels::{FloatLinear, dot, normalise};
 pub use matrix::Matrix;
 pub use network::Precision;
 pub use states::States;

@@ -6,18 +6,14 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use clausekit_records::Progress;
-use itertools::Itertools;
 use rayon::prelude::*;
 use tokenizers::Encoding;
 
-use crate::cache::{Cache, Entry};
+use crate::cache::{Cache, Embeddings};
 use crate::kernels::Int8Linear;
 use crate::network::{Model, Network};
-use crate::{Checkpoint, Matrix, Precision};
+use crate::{Checkpoint, Precision};
 use modules::Modules;
-
-/// Texts embedded between two writes to the cache: the most work that a stopped run loses.
-const TEXTS_PER_WRITE: usize = 1024;
 
 /// A sentence-transformers model, with a cache of its vectors.
 pub struct Embedder {
@@ -27,15 +23,6 @@ pub struct Embedder {
     precision: Precision,
     /// Loaded when the first text misses the cache.
     network: OnceLock<Network>,
-}
-
-pub struct Embeddings {
-    /// A row for each text. The dot product of two is the model's similarity.
-    pub vectors: Matrix,
-    /// How many texts were longer than the model reads.
-    pub truncated: usize,
-    /// How many distinct texts were not in the cache.
-    pub computed: usize,
 }
 
 impl Embedder {
@@ -64,33 +51,15 @@ impl Embedder {
         texts: &[T],
         progress: &dyn Progress,
     ) -> Result<Embeddings> {
-        let cache = self.cache()?;
-        let keys: Vec<u128> = texts.iter().map(|text| Cache::key(text.as_ref())).collect();
-        let mut vectors = Matrix::zeros(texts.len(), self.dimensions());
-        let known = cache.read(&keys, vectors.values_mut())?;
-        let mut truncated = known.iter().filter(|&&found| found == Some(true)).count();
-        let missing = (0..texts.len()).filter(|&row| known[row].is_none());
-        // The rows of each distinct text that is missing.
-        let missing =
-            missing.into_group_map_by(|&row| keys[row]).into_values().sorted().collect_vec();
-        if !missing.is_empty() {
-            progress.start(&format!("embedding with {}", self.name), missing.len() as u64);
-        }
-        for batch in missing.chunks(TEXTS_PER_WRITE) {
-            let tokenised = batch.par_iter().map(|rows| self.tokenise(texts[rows[0]].as_ref()));
-            let (sequences, cut): (Vec<_>, Vec<_>) = tokenised.collect::<Result<_>>()?;
+        let start = |count| progress.start(&format!("embedding with {}", self.name), count);
+        self.cache()?.vectors(texts, start, |texts| {
+            let tokenised = texts.par_iter().map(|text| self.tokenise(text));
+            let (sequences, truncated): (Vec<_>, Vec<_>) = tokenised.collect::<Result<_>>()?;
             let (wanted, pool) =
                 (self.modules.wanted(), |states: &[f32]| self.modules.apply(states));
-            let fresh = self.network()?.run(&self.model, &sequences, wanted, progress, pool)?;
-            let mut entries = Vec::new();
-            for ((rows, values), cut) in batch.iter().zip(&fresh).zip(cut) {
-                rows.iter().for_each(|&row| vectors.row_mut(row).copy_from_slice(values));
-                truncated += usize::from(cut) * rows.len();
-                entries.push(Entry { key: keys[rows[0]], truncated: cut, values });
-            }
-            cache.append(&entries)?;
-        }
-        Ok(Embeddings { vectors, truncated, computed: missing.len() })
+            let vectors = self.network()?.run(&self.model, &sequences, wanted, progress, pool)?;
+            Ok(vectors.into_iter().zip(truncated).collect())
+        })
     }
 
     fn tokenise(&self, text: &str) -> Result<(Encoding, bool)> {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::files::{Checkpoint, Tensors};
-use crate::kernels::{Activation, add, dot};
+use crate::kernels::{Activation, add, normalise};
 use crate::network::{Dense, Wanted};
 
 #[derive(Deserialize)]
@@ -67,7 +67,6 @@ impl Modules {
             width,
             pooling: Pooling::Mean,
             dense: Vec::new(),
-            // Of unit vectors, the dot product is the cosine.
             normalise: settings.similarity_fn_name.as_deref() != Some("dot"),
         };
         for listed in checkpoint.json_or_default::<Vec<Listed>>("modules.json")? {
@@ -117,19 +116,15 @@ impl Modules {
             rest.for_each(|row| vector.iter_mut().zip(row).for_each(|(max, x)| *max = max.max(*x)));
         } else {
             rest.for_each(|row| add(&mut vector, row));
-            divide(&mut vector, (states.len() / self.width) as f32);
+            let count = (states.len() / self.width) as f32;
+            vector.iter_mut().for_each(|sum| *sum /= count);
         }
         let mut vector = self.dense.iter().fold(vector, |vector, dense| dense.apply(&vector));
         if self.normalise {
-            let length = dot(&vector, &vector).sqrt().max(1e-12);
-            divide(&mut vector, length);
+            normalise(&mut vector);
         }
         vector
     }
-}
-
-fn divide(vector: &mut [f32], divisor: f32) {
-    vector.iter_mut().for_each(|value| *value /= divisor);
 }
 
 fn class_name(path: &str) -> &str {

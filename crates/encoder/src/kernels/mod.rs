@@ -13,7 +13,7 @@ use std::borrow::Cow;
 pub use attention::{Attention, DistanceBias};
 pub use float::FloatLinear;
 pub use int8::{Channels, Int8Linear};
-pub use rows::{Activation, Norm, add, dot, multiply};
+pub use rows::{Activation, Norm, add, dot, multiply, normalise};
 
 /// A linear layer as checkpoints store it: one row of `inputs` values for each output.
 pub struct Weights<'a> {

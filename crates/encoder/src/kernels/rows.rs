@@ -52,6 +52,12 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     Dot(left, right).dispatch()
 }
 
+/// Scales a vector to length 1, so that dot products are cosines.
+pub fn normalise(vector: &mut [f32]) {
+    let length = dot(vector, vector).sqrt().max(1e-12);
+    vector.iter_mut().for_each(|value| *value /= length);
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Activation {
     Identity,

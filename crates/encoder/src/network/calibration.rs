@@ -7,7 +7,7 @@ use super::layer::{Buffers, Layer};
 use super::linear::{Linear, Making};
 use super::{Model, Network, Wanted, packs};
 use crate::Matrix;
-use crate::cache::{Cache, Entry};
+use crate::cache::Cache;
 
 /// One sequence a line. A tab parts the two texts of a pair.
 const TEXTS: &str = include_str!("calibration.txt");
@@ -16,13 +16,8 @@ const TEXTS: &str = include_str!("calibration.txt");
 pub fn channels(model: &Model) -> Result<Matrix> {
     let width = Layer::weights(model, 0)?.iter().map(|weights| 2 * weights.inputs).sum();
     let cache = Cache::open("calibration", &model.fingerprint, width * model.config.layers)?;
-    let key = Cache::key(TEXTS);
-    let mut channels = Matrix::zeros(model.config.layers, width);
-    if cache.read(&[key], channels.values_mut())?[0].is_none() {
-        channels = Matrix::new(width, measure(model)?);
-        cache.append(&[Entry { key, truncated: false, values: channels.values() }])?;
-    }
-    Ok(channels)
+    let found = cache.vectors(&[TEXTS], drop, |_| Ok(vec![(measure(model)?, false)]))?;
+    Ok(Matrix::new(width, found.vectors.values().to_vec()))
 }
 
 fn measure(model: &Model) -> Result<Vec<f32>> {

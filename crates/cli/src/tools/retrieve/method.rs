@@ -2,14 +2,18 @@
 
 use anyhow::Result;
 use clap::Args;
-use clausekit_encoder::{Embedder, Matrix};
+use clausekit_encoder::{Embedder, Embeddings, Matrix};
 use clausekit_records::{Clause, Corpora};
-use clausekit_search::{Bm25, Scored, Vocabulary, nearest};
+use clausekit_search::{Bm25, RemoteEmbedder, Scored, Vocabulary, nearest};
+use clausekit_server::is_url;
 
 use crate::manners::{Console, Exact};
 
 #[derive(Args)]
 pub struct ModelOptions {
+    /// The model to ask a server for. Its key is read from OPENAI_API_KEY
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    model: String,
     /// What a model reads before each text [default: its own prompt; "query: " for E5]
     #[arg(long, value_name = "TEXT")]
     prefix: Option<String>,
@@ -17,31 +21,40 @@ pub struct ModelOptions {
     exact: Exact,
 }
 
-pub enum Method {
-    Bm25(Box<Vocabulary>, Vec<Bm25>),
-    Dense(Box<Embedder>, Vec<Matrix>),
+pub struct Method<'a> {
+    /// What the rankings' `by` says.
+    pub name: String,
+    index: Index<'a>,
 }
 
-impl Method {
-    pub fn index(
-        name: &str,
+type Embed<'a> = Box<dyn Fn(&[&str]) -> Result<Embeddings> + 'a>;
+
+enum Index<'a> {
+    Bm25(Box<Vocabulary>, Vec<Bm25>),
+    Dense(Embed<'a>, Vec<Matrix>),
+}
+
+impl<'a> Method<'a> {
+    pub fn new(
+        by: &str,
         corpora: &Corpora,
         options: &ModelOptions,
-        console: &Console,
+        console: &'a Console,
     ) -> Result<Self> {
-        if name.eq_ignore_ascii_case("bm25") {
+        let corpora = corpora.iter().map(|corpus| texts(&corpus.clauses));
+        let index = if by.eq_ignore_ascii_case("bm25") {
             let mut vocabulary = Box::<Vocabulary>::default();
-            let indexes =
-                corpora.iter().map(|c| Bm25::new(vocabulary.read(&texts(&c.clauses)))).collect();
-            return Ok(Self::Bm25(vocabulary, indexes));
-        }
-        let mut model = Embedder::load(name, options.exact.precision(), console)?;
-        if let Some(prefix) = &options.prefix {
-            model.set_prefix(prefix);
-        }
-        let vectors = corpora.iter().map(|corpus| embed(&model, &corpus.clauses, console));
-        let vectors = vectors.collect::<Result<_>>()?;
-        Ok(Self::Dense(Box::new(model), vectors))
+            let indexes = corpora.map(|texts| Bm25::new(vocabulary.read(&texts))).collect();
+            Index::Bm25(vocabulary, indexes)
+        } else {
+            let embed = options.embedder(by, console)?;
+            let vectors = corpora.map(|texts| Ok(counted(embed(&texts)?, console)));
+            let vectors = vectors.collect::<Result<_>>()?;
+            Index::Dense(embed, vectors)
+        };
+        // A URL can hold a password, so it stays out of the records.
+        let name = if is_url(by) { format!("server:{}", options.model) } else { by.into() };
+        Ok(Self { name, index })
     }
 
     /// The hits by corpus and then by query.
@@ -51,25 +64,39 @@ impl Method {
         top: usize,
         console: &Console,
     ) -> Result<Vec<Vec<Vec<Scored>>>> {
-        Ok(match self {
-            Self::Bm25(vocabulary, indexes) => {
+        Ok(match &mut self.index {
+            Index::Bm25(vocabulary, indexes) => {
                 let terms = vocabulary.read(&texts(queries));
                 indexes.iter().map(|index| index.search(&terms, top)).collect()
             }
-            Self::Dense(model, corpora) => {
-                let vectors = embed(model, queries, console)?;
+            Index::Dense(embed, corpora) => {
+                let vectors = counted(embed(&texts(queries))?, console);
                 corpora.iter().map(|corpus| nearest(corpus, &vectors, top)).collect()
             }
         })
     }
 }
 
-fn embed(model: &Embedder, clauses: &[Clause], console: &Console) -> Result<Matrix> {
-    let embeddings = model.embed(&texts(clauses), console)?;
+impl ModelOptions {
+    fn embedder<'a>(&self, by: &str, console: &'a Console) -> Result<Embed<'a>> {
+        if is_url(by) {
+            let server =
+                RemoteEmbedder::connect(by, &self.model, self.prefix.as_deref().unwrap_or(""))?;
+            return Ok(Box::new(move |texts| server.embed(texts, console)));
+        }
+        let mut model = Embedder::load(by, self.exact.precision(), console)?;
+        if let Some(prefix) = &self.prefix {
+            model.set_prefix(prefix);
+        }
+        Ok(Box::new(move |texts| model.embed(texts, console)))
+    }
+}
+
+fn counted(embeddings: Embeddings, console: &Console) -> Matrix {
     console.count("texts embedded", embeddings.computed);
-    console.count("from the cache", clauses.len() - embeddings.computed);
+    console.count("from the cache", embeddings.vectors.height() - embeddings.computed);
     console.count("truncated", embeddings.truncated);
-    Ok(embeddings.vectors)
+    embeddings.vectors
 }
 
 fn texts(clauses: &[Clause]) -> Vec<&str> {

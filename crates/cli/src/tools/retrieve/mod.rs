@@ -58,14 +58,12 @@ impl Tool for Retrieve {
         let mut queries = batches(self.read_queries()?, QUERIES_AT_ONCE).peekable();
         // Without a query that can be read, no model is worth fetching.
         let names = self.by.iter().unique().filter(|_| matches!(queries.peek(), Some(Ok(_))));
-        let index = |name: &String| {
-            Ok((name.clone(), Method::index(name, &corpora, &self.models, console)?))
-        };
-        let mut methods: Vec<_> = names.map(index).collect::<Result<_>>()?;
+        let methods = names.map(|by| Method::new(by, &corpora, &self.models, console));
+        let mut methods: Vec<_> = methods.collect::<Result<_>>()?;
         for queries in queries {
             let queries = queries?;
-            let search = |(name, method): &mut (String, Method)| {
-                Ok((name.clone(), method.search(&queries, self.top.get(), console)?))
+            let search = |method: &mut Method| {
+                Ok((method.name.clone(), method.search(&queries, self.top.get(), console)?))
             };
             let found: Vec<_> = methods.iter_mut().map(search).collect::<Result<_>>()?;
             let rankings = queries.par_iter().enumerate().flat_map_iter(|(index, query)| {
