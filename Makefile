@@ -19,7 +19,8 @@ include $(HOME_FOLDER)make/base/shell.mk $(HOME_FOLDER)make/base/tools.mk $(HOME
 
 best_read = pdf2clauses
 best_clean = dedup
-best_rank = retrieve --corpus $(others) --queries $(queries) | fuse --top 20 \
+best_rank = retrieve --corpus $(others) --queries $(queries) | fuse \
+  | rerank --corpus $(others) --by equivalence --depth 200 \
   | rerank --corpus $(others) --by equivalence --depth 20 --across all
 best_assign = pair --corpus $(others)
 
@@ -39,8 +40,13 @@ read = $(strip $($(RECIPE)_read) $(if $(filter-out 0,$(KEEP_GOING)),--keep-going
 models = $(if $(filter paper,$(RECIPE)),$(MPNET) $(GTR))
 
 define folder_rules
-$(call targets,raw,$1): $(call stamp,read-$2,$(read) $(call checksum,$1)) $(TOOLS)
-	$$(read) --corpus $$(call quote,$$(name)) $$(CONTRACTS)/$$(call quote,$$(name)) $$(save)
+$(call targets,raw,$1): $(call stamp,read-$2,$(read) $(call checksum,$1)) $(TOOLS) \
+  $(if $(wildcard $(call targets,documents,$1)),,FORCE)
+	@mkdir -p $(OUT)/documents
+	$$(read) --corpus $$(name) --documents-to $(OUT)/documents/$$(name).jsonl $(CONTRACTS)/$$(name) $$(save)
+
+$(call targets,documents,$1): $(call targets,raw,$1)
+	@touch -c $$(call quote,$$@)
 
 $(call targets,clauses,$1): $(call targets,raw,$1) $(call stamp,clean,$(RECIPE))
 	cat $$(call quote,$$<) | $$($$(RECIPE)_clean) $$(save)
@@ -48,7 +54,7 @@ endef
 
 define ready_rules
 $(call targets,raw,$1) $(call targets,clauses,$1): $(call stamp,read-$2,$(call checksum,$1.jsonl))
-	cat $$(CONTRACTS)/$$(call quote,$$(name).jsonl) $$(save)
+	cat $(CONTRACTS)/$$(name).jsonl $$(save)
 endef
 
 $(foreach corpus,$(FOLDERS),$(eval $(call folder_rules,$(corpus),$(call hash,$(corpus)))))
@@ -61,6 +67,6 @@ $(WORK)/rankings.jsonl: $(CLAUSES) $(WORK)/query $(CORPUS_LIST) $(call stamp,ran
 	$($(RECIPE)_rank) $(save)
 
 $(OUT)/matches.jsonl: $(WORK)/rankings.jsonl $(call stamp,assign,$(MIN_SCORE))
-	$($(RECIPE)_assign)$(if $(MIN_SCORE), --min-score $(call quote,$(MIN_SCORE))) < $< $(save)
+	$($(RECIPE)_assign) $(call option,min-score,MIN_SCORE) < $< $(save)
 
-include $(wildcard $(HOME_FOLDER)make/*.mk)
+include $(sort $(wildcard $(HOME_FOLDER)make/*.mk))

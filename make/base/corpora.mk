@@ -17,11 +17,13 @@ targets = $(subst ?,\ ,$(2:%=$(OUT)/$1/%.jsonl))
 files = $(foreach corpus,$2,$(call quote,$(OUT)/$1/$(subst ?, ,$(corpus)).jsonl))
 RAW := $(call targets,raw,$(CORPORA))
 CLAUSES := $(call targets,clauses,$(CORPORA))
+DOCUMENTS := $(call targets,documents,$(FOLDERS))
+DOCUMENT_FILES := $(call files,documents,$(FOLDERS))
 RAW_FILES := $(call files,raw,$(CORPORA))
 CLAUSE_FILES := $(call files,clauses,$(CORPORA))
 
-# In a recipe, the corpus of the target.
-name = $(shell basename $(call quote,$@) .jsonl)
+# In a recipe, the corpus of the target, for the shell.
+name = $(call quote,$(shell basename $(call quote,$@) .jsonl))
 
 # Make cannot list files whose names hold spaces, so a checksum stands for a corpus's.
 checksum = $(shell cd $(CONTRACTS) && find -L ./$(call quote,$(subst ?, ,$1)) $(notdir $(MANIFEST)) \
@@ -32,7 +34,7 @@ CORPUS_LIST := $(call stamp,corpora,$(CORPORA))
 $(CORPUS_LIST):
 	$(if $(CORPORA),,$(error $(CONTRACTS) must hold a folder of contracts, or a NAME.jsonl, for each corpus))
 	@[[ ! -e $(WORK)/corpora ]] || while IFS= read -r gone; do \
-	  grep -qxF -- "$$gone" <(printf '%s\n' $(corpus_names)) || rm -f $(OUT)/{raw,clauses}/"$$gone".jsonl; \
+	  grep -qxF -- "$$gone" <(printf '%s\n' $(corpus_names)) || rm -f $(OUT)/{raw,clauses,documents,spans}/"$$gone".jsonl; \
 	done < $(WORK)/corpora
 	@mkdir -p $(@D) && printf '%s\n' $(corpus_names) > $(WORK)/corpora && rm -f $(basename $@).* && touch $@
 corpus_names = $(foreach corpus,$(CORPORA),$(call quote,$(subst ?, ,$(corpus))))

@@ -14,7 +14,7 @@ hash = $(firstword $(shell printf %s $(call single_quote,$1) | cksum))
 
 # $(call plain_path,VARIABLE): the variable's folder, by a path that make and the shell both take as
 # one plain word. Any other path is reached through a link in a private temporary folder.
-plain_path = $(or $(shell path=$(call single_quote,$(call as_typed,$1)); path=$${path/#\~\//$$HOME/}; path=$${path%/}; \
+plain_path = $(or $(shell path=$(call typed,$1); path=$${path%/}; \
   if ! LC_ALL=C grep -q '[^A-Za-z0-9_./-]' <<< "$$path"; then echo "$$path"; exit; fi; \
   [[ $$path = /* ]] || path=$$PWD/$$path; \
   links=/tmp/clausekit-$$UID; link=$$links/$$(cksum <<< "$$path" | tr ' ' -); \
@@ -22,6 +22,10 @@ plain_path = $(or $(shell path=$(call single_quote,$(call as_typed,$1)); path=$$
   && ln -sfn "$$path" $$link && echo $$link),$(error $1 must name a folder that can be used))
 # A "$" on the command line is part of a name.
 as_typed = $(if $(filter file,$(origin $1)),$($1),$(value $1))
+# $(call typed,VARIABLE): its value as one word for the shell, in which a leading ~/ is home.
+typed = $(shell path=$(call single_quote,$(call as_typed,$1)); [[ $$path != \~/* ]] || path=$$HOME$${path:1}; printf %q "$$path")
+# $(call option,FLAG,VARIABLE): the flag with that value, if there is one.
+option = $(if $(call as_typed,$2),--$1 $(call typed,$2))
 
 override CONTRACTS := $(call plain_path,CONTRACTS)
 override OUT := $(call plain_path,OUT)

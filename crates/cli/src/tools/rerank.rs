@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
+use clausekit_equivalence::{Judge, Model};
 use clausekit_matching::{Across, CrossEncoder, Options, Reranker, Scorer};
 use clausekit_records::{Progress, Ranking, Source};
 
@@ -75,7 +76,7 @@ impl Rerank {
     fn scorer(&self, console: &Console) -> Result<Box<dyn Scorer>> {
         let precision = self.exact.precision();
         Ok(match self.by.as_str() {
-            "equivalence" => Box::new(clausekit_equivalence::Judge::load(precision, console)?),
+            "equivalence" => Box::new(Judge::load(Model::shipped(), precision, console)?),
             name => Box::new(CrossEncoder::load(name, precision, console)?),
         })
     }

@@ -1,0 +1,113 @@
+"""Gather the equivalence model's training data: equivalence.py DATA FOLDER.
+
+Writes FOLDER/sentences.jsonl and FOLDER/pairs.jsonl. The labels of real clauses in training/equivalence
+name each clause by a hash, which is looked up among the clauses that pdf2clauses reads from DATA.
+"""
+
+import hashlib
+import json
+import random
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+TRAINING = Path(__file__).resolve().parents[2] / "training/equivalence"
+NOT_CLAUSES = {"Document Name", "Parties", "Agreement Date", "Effective Date"}
+UNMARKED_SENTENCES = 14_000
+CATEGORY_QUERIES = 1500
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(letters(text).encode()).hexdigest()[:12]
+
+
+def tool(*command: str | Path, stdin: Iterable[Record] = ()) -> list[Record]:
+    lines = "".join(json.dumps(record) + "\n" for record in stdin)
+    output = subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return [json.loads(line) for line in output.split("\n") if line]
+
+
+def write(path: Path, records: Iterable[Record]) -> Path:
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def table(name: str) -> list[list[str]]:
+    return [line.split("\t") for line in (TRAINING / name).read_text().splitlines()[1:]]
+
+
+def written_sentences() -> Iterator[Record]:
+    for path in sorted((TRAINING / "functions").glob("*.txt")):
+        for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
+            if line.startswith("# "):
+                function = f"{path.stem}/{line[2:].split(':')[0]}"
+            else:
+                yield {"clause": {"text": line}, "functions": [function]}
+
+
+def cuad_clauses(data: Path, folder: Path) -> list[Record]:
+    """The sentences of CUAD's training contracts, with the categories that its lawyers marked in them."""
+    texts, answers = folder / "cuad", {}
+    texts.mkdir(exist_ok=True)
+    for number, contract in enumerate(json.loads((data / "cuad/train.json").read_text())["data"]):
+        [paragraph] = contract["paragraphs"]
+        (texts / f"{number:03}.txt").write_text(paragraph["context"], encoding="utf-8")
+        marked = ((q["id"].rsplit("__")[-1], a["text"]) for q in paragraph["qas"] for a in q["answers"])
+        answers[f"cuad/{number:03}.txt"] = [(c, letters(t)) for c, t in marked if c not in NOT_CLAUSES]
+    clauses = tool("pdf2clauses", texts)
+    for clause in clauses:
+        text = letters(clause["text"])
+        holds = {c for c, answer in answers[clause["doc"]] if text in answer or answer[-60:] in text}
+        clause["categories"] = sorted(holds)
+    return clauses
+
+
+def category_pairs(clauses: list[Record], folder: Path) -> Iterator[Record]:
+    """Marked sentences with their neighbours. Sharing a category is a weak sign of equivalence."""
+    draw = random.Random(0)
+    by_id = {clause["id"]: clause for clause in clauses}
+    queries = draw.sample([clause for clause in clauses if clause["categories"]], CATEGORY_QUERIES)
+    corpus = write(folder / "pool.jsonl", draw.sample(clauses, len(clauses) // 8))
+    for ranking in tool("fuse", stdin=tool("retrieve", "--corpus", corpus, "--top", "40", stdin=queries)):
+        query = ranking["query"]
+        hits = [hit for hit in (by_id[hit["id"]] for hit in ranking["hits"]) if hit["doc"] != query["doc"]]
+        for hit in draw.sample(hits[:8], 2) + draw.sample(hits[8:], 3):
+            shared = set(query["categories"]) & set(hit["categories"])
+            yield {"clauses": [query, hit], "target": 0.6 if shared else 0.0, "weight": 0.2}
+
+
+def main(data: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    cuad = cuad_clauses(data, folder)
+    folders = sorted(path for path in (data / "contracts").iterdir() if path.is_dir())
+    real = {fingerprint(clause["text"]): clause for clause in cuad + tool("pdf2clauses", "--no-ocr", *folders)}
+
+    unmarked = [clause for clause in cuad if not clause["categories"]]
+    unmarked = sorted(unmarked, key=lambda clause: fingerprint(clause["text"]))[:UNMARKED_SENTENCES]
+    cuad = [clause for clause in cuad if clause["categories"]] + unmarked
+    functions, judgements = table("real-clauses.tsv"), table("real-pairs.tsv")
+    labelled = [{"clause": real[key], "functions": names.split()} for key, names in functions if key in real]
+    marked = [{"clause": clause, "categories": clause["categories"]} for clause in cuad]
+    write(folder / "sentences.jsonl", [*written_sentences(), *labelled, *marked])
+
+    pairs = [
+        {"clauses": [real[first], real[second]], "equivalent": label == "yes"}
+        for first, second, label in judgements
+        if first in real and second in real
+    ]
+    print(f"found {len(labelled)} of {len(functions)} clauses, {len(pairs)} of {len(judgements)} pairs")
+    pairs += map(json.loads, (data / "equivalence/train.jsonl").read_text().strip().split("\n"))
+    pairs = [{"clauses": pair["clauses"], "target": float(pair["equivalent"]), "weight": 1} for pair in pairs]
+    write(folder / "pairs.jsonl", [*pairs, *category_pairs(cuad, folder)])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))
