@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::spelling::push_common_form;
 use crate::term::{Meaning, Term, terms};
 use crate::token::{Shape, Tokens};
-use crate::{Role, party};
+use crate::{Quantity, Role, Unit, party};
 
 /// A key that two clauses share when they differ only in spelling, case, spacing, punctuation,
 /// numbering, cross-references, articles, the way a number is written, or one party label for
@@ -22,6 +22,12 @@ pub fn essence(text: &str) -> String {
         match meaning {
             Meaning::Numbering => {}
             Meaning::CrossReference => key.push_str("[§]"),
+            // With no unit, 2.10 may be a version or a time, and not 2.1.
+            Meaning::Quantity(Quantity { unit: Unit::Count, .. })
+                if tokens.word(range.start).contains('.') =>
+            {
+                range.for_each(|at| push_token(&tokens, at, &mut key));
+            }
             Meaning::Quantity(quantity) => {
                 _ = write!(key, "[{} {:?}]", quantity.value, quantity.unit);
                 // "clear days" and "consecutive days" are counted in their own ways.
@@ -108,6 +114,8 @@ mod tests {
             ("Subject to clauses 4.1(a) and 7, it ends", "Subject to Section 9, it ends"),
             ("as in Schedule 2 of this Agreement", "as in Annexure-B of this Agreement"),
             ("within thirty (30) days", "within 30 days"),
+            ("It may: a) pay; or b) go", "It may: ● pay; or ● go"),
+            ("the caf\u{e9}", "the cafe\u{301}"),
             ("a cap of Rs. 5,00,000/-", "a cap of INR 5 lakh"),
             (
                 "The Supplier shall pay the Buyer's costs",
@@ -138,6 +146,7 @@ mod tests {
             ("a fee of $1,000", "a fee of £1,000"),
             ("a fee of 1.50", "a fee of 150"),
             ("kept at -5 degrees", "kept at 5 degrees"),
+            ("version 2.10", "version 2.1"),
             ("a load < 5", "a load > 5"),
             ("Class A shares", "Class shares"),
             ("section 138 of the Companies Act", "section 141 of the Companies Act"),

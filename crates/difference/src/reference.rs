@@ -12,15 +12,23 @@ pub fn numbering(tokens: &Tokens, at: usize) -> Option<usize> {
     let end = match bracketed_label(tokens, at) {
         Some(end) => {
             let lettered = tokens.is(at + 1, Shape::Letters) && !tokens.capitalised(at + 1);
-            let opens_limb = matches!(tokens.before(at), "" | ":" | ";" | "-" | "—" | "." | ")")
-                || matches!(tokens.before(at), "and" | "or") && tokens.before(at - 1) == ";";
-            (lettered || opens_limb).then_some(end)?
+            (lettered || opens_limb(tokens, at)).then_some(end)?
         }
-        None if at == 0 && is_label(tokens, 0) => leading_label(tokens)?,
+        None if !is_label(tokens, at) => return None,
+        None if at == 0 => leading_label(tokens)?,
+        // "a)" and "ii)". A digit there may end a ratio in brackets: (1:2).
+        None if tokens.is(at, Shape::Letters) && opens_limb(tokens, at) => {
+            tokens.phrase(at + 1, &[")"])?
+        }
         None => return None,
     };
     let number = if tokens.word(at) == "(" { at + 1 } else { at };
     (!is_measure(tokens, number)).then_some(end)
+}
+
+fn opens_limb(tokens: &Tokens, at: usize) -> bool {
+    matches!(tokens.before(at), "" | ":" | ";" | "-" | "—" | "." | ")")
+        || matches!(tokens.before(at), "and" | "or") && tokens.before(at - 1) == ";"
 }
 
 fn leading_label(tokens: &Tokens) -> Option<usize> {

@@ -1,5 +1,7 @@
 //! One form for the British and American spellings of a word, and for its commonest slips.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Appends the form of a lower-case word. It need not be English, only differ from other words'.
 pub fn push_common_form(word: &str, out: &mut String) {
     let word = match word {
@@ -19,8 +21,11 @@ pub fn push_common_form(word: &str, out: &mut String) {
         "connexion" => "connection",
         word => word,
     };
+    if !word.is_ascii() {
+        return out.extend(word.nfc());
+    }
     // Short words are too close to each other: four and for, prize and prise.
-    if word.len() < 5 || !word.is_ascii() {
+    if word.len() < 5 {
         return out.push_str(word);
     }
     let mut at = 0;

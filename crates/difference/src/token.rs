@@ -103,6 +103,8 @@ fn shape_of(sign: char) -> Option<Shape> {
         '«' | '»' | '·' | '।' | '、' | '。' | '，' | '\u{2010}'..='\u{205e}' => {
             Shape::Punctuation
         }
+        // Bullets, and Word's from its symbol fonts.
+        '■'..='◿' | '\u{f000}'..='\u{f0ff}' => Shape::Punctuation,
         _ if sign.is_ascii() => Shape::Punctuation,
         '¡'..='¿' | '×' | '÷' | '\u{20a0}'..='\u{20cf}' | '\u{2190}'..='\u{2bff}' => {
             Shape::Symbol

@@ -5,13 +5,19 @@ use clausekit_records::{Name, Source};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// One query's grades, by document id.
 pub type Grades = FxHashMap<Name, i32>;
 
 /// Grades by query id.
 #[derive(Debug, Default, PartialEq)]
-pub struct Qrels(pub FxHashMap<Name, Grades>);
+pub struct Qrels(FxHashMap<Name, Grades>);
+
+/// An id without what editors change unseen: how accents are composed, and no-break spaces.
+pub(crate) fn comparable(id: &str) -> Name {
+    if id.is_ascii() { id.into() } else { id.replace('\u{a0}', " ").nfc().collect() }
+}
 
 const DELIMITERS: [u8; 5] = [b'\t', b',', b';', b'|', b' '];
 /// How far down a header may lie, under a title.
@@ -26,7 +32,7 @@ const COLUMN_NAMES: [&[&str]; 3] = [
 impl Qrels {
     pub fn read(source: Source) -> Result<Self> {
         let name = source.name().to_owned();
-        let text = source.text()?;
+        let text = source.text()?.replace("\r\n", "\n").replace('\r', "\n");
         let mut qrels = Self::default();
         let mut add = |line: u64, fields: Result<[&str; 3]>| {
             fields.and_then(|fields| qrels.add(fields)).with_context(|| format!("{name}:{line}"))
@@ -50,13 +56,22 @@ impl Qrels {
         Ok(qrels)
     }
 
+    pub fn grades(&self, query: &str) -> Option<&Grades> {
+        self.0.get(&comparable(query))
+    }
+
+    pub fn queries(&self) -> usize {
+        self.0.len()
+    }
+
     fn add(&mut self, [query, document, grade]: [&str; 3]) -> Result<()> {
         // Spreadsheets and pandas write 3.0 for 3.
         let whole = grade.parse::<f64>().ok().filter(|&number| f64::from(number as i32) == number);
         let grade =
             whole.with_context(|| format!("the grade {grade:?} is not a whole number"))? as i32;
         ensure!(!query.is_empty() && !document.is_empty(), "an id is empty");
-        let earlier = self.0.entry(query.into()).or_default().insert(document.into(), grade);
+        let earlier =
+            self.0.entry(comparable(query)).or_default().insert(comparable(document), grade);
         ensure!(
             earlier.is_none_or(|earlier| earlier == grade),
             "the document {document:?} has two grades for the query {query:?}"
@@ -138,6 +153,12 @@ mod tests {
         ] {
             assert_eq!(read(text).unwrap(), trec, "{text}");
         }
+    }
+
+    #[test]
+    fn ids_match_however_their_accents_and_spaces_were_saved() {
+        let qrels = read("cafe\u{301}\u{a0}lease\td\t1\rq\td\t0").unwrap();
+        assert_eq!(qrels.grades("caf\u{e9} lease").unwrap()["d"], 1);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use clausekit_records::Hit;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::qrels::comparable;
 use crate::{Grades, share};
 
 pub struct Measures {
@@ -51,8 +52,8 @@ impl Measures {
             bail!("the id {:?} is among the hits twice, and judgments go by id alone", hit.id);
         }
         // trec_eval takes a negative grade for no judgment.
-        let judged =
-            in_rank_order(hits).map(|hit| grades.get(&hit.id).copied().filter(|&grade| grade >= 0));
+        let judged = in_rank_order(hits)
+            .map(|hit| grades.get(&comparable(&hit.id)).copied().filter(|&grade| grade >= 0));
         Ok(judged
             .filter_map(|grade| if self.judged_only { grade } else { grade.or(Some(0)) })
             .collect())

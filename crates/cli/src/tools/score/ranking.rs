@@ -48,7 +48,7 @@ impl Args {
         let cutoffs = self.at.iter().map(|cutoff| cutoff.get()).collect();
         let measures = Measures { cutoffs, relevant: self.relevant, judged_only: self.judged_only };
         let methods = self.measure(&qrels, &measures, console)?;
-        let mean = |figures| self.mean(figures, &measures, qrels.0.len());
+        let mean = |figures| self.mean(figures, &measures, qrels.queries());
         match methods.values().collect_vec()[..] {
             [] => Ok(()),
             [only] => out.record(&mean(only)?),
@@ -72,7 +72,7 @@ impl Args {
             while let Some(Ranking { query, by, hits, .. }) = rankings.next().transpose()? {
                 console.count("rankings read", 1);
                 let method = methods.entry(by).or_default();
-                let Some(grades) = qrels.0.get(query.id.as_str()) else {
+                let Some(grades) = qrels.grades(&query.id) else {
                     console.count("left out for want of judgments", 1);
                     continue;
                 };
