@@ -5,16 +5,14 @@ PAIRS_FROM = $(OUT)/dataset
 override PAIRS_FROM := $(call plain_path,PAIRS_FROM)
 train_pairs := $(PAIRS_FROM)/train.jsonl
 
-# $(call flag,NAME,VARIABLE): --NAME with the variable's value, if it has one.
-flag = $(if $(call as_typed,$2),--$1 $(call quote,$(call as_typed,$2)))
 # $(call contents,VARIABLE): changes when the file or folder that the variable names does.
-contents = $(if $($1),$(shell find $(call quote,$(call as_typed,$1)) -type f -exec cksum {} + 2> /dev/null | sort | cksum))
+contents = $(if $($1),$(shell find $(call typed,$1) -type f -exec cksum {} + 2> /dev/null | sort | cksum))
 
 # Few-shot examples come from the train split once it has labels, and are built in until then.
 has_labels = $(shell grep -qsE '"equivalent": *(true|false)' $(train_pairs) && echo yes)
 from_train = $(if $(has_labels),--train $(train_pairs))
 
-predict = classify $(call flag,by,BY) $(call flag,model,MODEL) $(call flag,prompt,PROMPT) $(CLASSIFY_FLAGS)
+predict = classify $(call option,by,BY) $(call option,model,MODEL) $(call option,prompt,PROMPT) $(CLASSIFY_FLAGS)
 predictions := $(foreach split,train dev test,$(OUT)/predictions/$(split).jsonl)
 
 .PHONY: leaderboard $(foreach split,train dev test,predict-$(split) score-$(split))
@@ -43,16 +41,16 @@ ENTRIES = majority jaccard reranker nli $(if $(URL),zero-shot few-shot cot) fine
 CHOSE_PAIRS = $(if $(filter paper,$(RECIPE)),reranker,shipped refitted)
 BOARD := $(OUT)/leaderboard
 
-ask = $(call flag,by,URL) $(call flag,model,MODEL) $(CLASSIFY_FLAGS) --prompt
+ask = $(call option,by,URL) $(call option,model,MODEL) $(CLASSIFY_FLAGS) --prompt
 
 majority_row = majority | baseline
 majority_flags = --by majority $(from_train)
 jaccard_row = word Jaccard | baseline
 jaccard_flags = --by jaccard $(from_train)
 reranker_row = $(notdir $(RERANKER)) | relevance score
-reranker_flags = $(call flag,by,RERANKER)
+reranker_flags = $(call option,by,RERANKER)
 nli_row = $(notdir $(NLI)) | zero-shot entailment
-nli_flags = $(call flag,by,NLI)
+nli_flags = $(call option,by,NLI)
 zero-shot_row = $(MODEL) | zero-shot
 zero-shot_flags = $(ask) zero-shot
 few-shot_row = $(MODEL) | few-shot
@@ -60,7 +58,7 @@ few-shot_flags = $(ask) few-shot $(from_train)
 cot_row = $(MODEL) | chain of thought
 cot_flags = $(ask) cot
 fine-tuned_row = $(notdir $(ENCODER)) | fine-tuning
-fine-tuned_training = $(call flag,by,ENCODER) $(TRAIN_FLAGS)
+fine-tuned_training = $(call option,by,ENCODER) $(TRAIN_FLAGS)
 shipped_row = default model | as shipped
 refitted_row = default model | fitted to train
 refitted_training = --seed 0

@@ -27,6 +27,13 @@ fn alike_and_unlike() -> String {
 }
 
 #[test]
+fn the_shipped_model_needs_no_set_up() {
+    let found = run::<&str>("classify", &[], alike_and_unlike()).records();
+    assert_eq!(predictions(&found), [Some(true), Some(false)]);
+    assert!(found[0]["probability"].as_f64() > found[1]["probability"].as_f64());
+}
+
+#[test]
 fn an_nli_model_asks_for_entailment_both_ways() {
     let flags = ["--by", "cross-encoder/nli-MiniLM2-L6-H768"];
     let one_way = ["The tenant pays rent monthly and insures the house.", "The tenant pays rent."];

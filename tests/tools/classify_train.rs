@@ -47,6 +47,15 @@ fn tensor(folder: &str, name: &str) -> Vec<u8> {
 }
 
 #[test]
+fn the_default_model_learns_a_users_own_rule() {
+    let scratch = Scratch::new();
+    let (model, pairs) = (scratch.path("my.model"), toy_pairs("may"));
+    let report = run("classify", &["train", "--out", &model], pairs.repeat(8)).records().remove(0);
+    assert_eq!(report["train"], 192);
+    assert!(macro_f1(&model, &pairs) > macro_f1("equivalence", &pairs) + 0.2);
+}
+
+#[test]
 fn stored_models_keep_opening() {
     for family in ["bert", "roberta"] {
         assert_eq!(macro_f1(&format!("{STORED}/{family}"), &toy_pairs("shall")), 1.0);

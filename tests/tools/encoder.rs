@@ -17,8 +17,11 @@ fn expected() -> Value {
 fn check(tool: &str, model: &str, expected_scores: &Value, int8_tolerance: f64) {
     let (scratch, expected) = (Scratch::new(), expected());
     let texts = (0..).zip(expected["texts"].as_array().unwrap());
-    let clauses: Vec<_> = texts.map(|(id, text)| json!({"id": id, "corpus": "A", "text": text, "score": 0})).collect();
-    let (corpus, query) = (scratch.write("A.jsonl", lines(&clauses)), json!({"text": expected["query"]}));
+    let clauses: Vec<_> = texts
+        .map(|(id, text)| json!({"id": id, "corpus": "A", "text": text, "score": 0}))
+        .collect();
+    let (corpus, query) =
+        (scratch.write("A.jsonl", lines(&clauses)), json!({"text": expected["query"]}));
     let input = if tool == "retrieve" { query } else { json!({"query": query, "hits": clauses}) };
     for (precision, tolerance) in [(&["--exact"][..], 2e-4), (&[], int8_tolerance)] {
         let args = [&["--corpus", &corpus, "--by", model], precision].concat();
@@ -50,11 +53,13 @@ fn cross_encoders_equal_sentence_transformers() {
 #[test]
 fn t5_with_a_dense_module_equals_sentence_transformers() {
     let scratch = Scratch::new();
-    let (modules, folder) = (repository().join("tests/models/t5-small-modules"), scratch.path("gtr"));
+    let (modules, folder) =
+        (repository().join("tests/models/t5-small-modules"), scratch.path("gtr"));
     assert!(Command::new("cp").arg("-R").arg(modules).arg(&folder).status().unwrap().success());
     let t5 = Checkpoint::open("google-t5/t5-small", &Silent).unwrap();
     for file in ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"] {
-        std::os::unix::fs::symlink(t5.require(file).unwrap(), Path::new(&folder).join(file)).unwrap();
+        std::os::unix::fs::symlink(t5.require(file).unwrap(), Path::new(&folder).join(file))
+            .unwrap();
     }
     check("retrieve", &folder, &expected()["t5-small"], 0.05);
 }

@@ -9,8 +9,11 @@ use serde_json::{Value, json};
 use crate::running::{Scratch, lines, make, parse_lines, repository};
 
 fn copy_samples(scratch: &Scratch, to: &str) -> String {
-    for (corpus, file) in ["AU", "IN", "UK"].iter().cartesian_product(["nda.pdf", "services-agreement.pdf"]) {
-        let bytes = fs::read(repository().join(format!("tests/contracts/{corpus}/{file}"))).unwrap();
+    for (corpus, file) in
+        ["AU", "IN", "UK"].iter().cartesian_product(["nda.pdf", "services-agreement.pdf"])
+    {
+        let bytes =
+            fs::read(repository().join(format!("tests/contracts/{corpus}/{file}"))).unwrap();
         scratch.write(&format!("{to}/{corpus}/{file}"), bytes);
     }
     scratch.path(to)
@@ -18,7 +21,9 @@ fn copy_samples(scratch: &Scratch, to: &str) -> String {
 
 /// Makes the matches, and gives the tools that ran.
 fn tools_run(contracts: &str, out: &str, more: &[&str]) -> Vec<String> {
-    let ran = make(&[&[&*format!("CONTRACTS={contracts}"), &format!("OUT={out}"), "matches"], more].concat());
+    let ran = make(
+        &[&[&*format!("CONTRACTS={contracts}"), &format!("OUT={out}"), "matches"], more].concat(),
+    );
     assert!(ran.succeeded, "{}", ran.stderr);
     let summaries = ran.stderr.lines().filter_map(|line| Some(line.split_once(": ")?.0.to_owned()));
     summaries.sorted().collect()
@@ -53,7 +58,8 @@ fn both_recipes_give_unique_triplets() {
 #[test]
 fn rebuilds_only_what_a_change_touches() {
     let scratch = Scratch::new();
-    let (contracts, out) = (copy_samples(&scratch, "it's $5 contrats é"), scratch.path("my \"out\""));
+    let (contracts, out) =
+        (copy_samples(&scratch, "it's $5 contrats é"), scratch.path("my \"out\""));
     let rebuilt = |more: &[&str]| tools_run(&contracts, &out, more);
     rebuilt(&[]);
     assert!(rebuilt(&[]).is_empty());
@@ -62,7 +68,8 @@ fn rebuilds_only_what_a_change_touches() {
 
     // UK becomes the smallest corpus, and IN stays the one that asks.
     fs::remove_file(format!("{contracts}/UK/services-agreement.pdf")).unwrap();
-    fs::rename(format!("{contracts}/UK/nda.pdf"), format!("{contracts}/UK/Zoë's $1 \"nda\".pdf")).unwrap();
+    fs::rename(format!("{contracts}/UK/nda.pdf"), format!("{contracts}/UK/Zoë's $1 \"nda\".pdf"))
+        .unwrap();
     assert_eq!(rebuilt(&[]).iter().filter(|tool| *tool == "pdf2clauses").count(), 1);
     assert_eq!(field(&matches(&out)[0], "corpus")[0], "IN");
     assert_eq!(field(&matches(&out)[0], "doc")[2], "UK/Zoë's $1 \"nda\".pdf");
@@ -92,7 +99,8 @@ fn a_bad_contract_stops_the_run_and_leaves_no_half_written_file() {
     let scratch = Scratch::new();
     let (contracts, out) = (copy_samples(&scratch, "in"), scratch.path("out"));
     scratch.write("in/UK/broken.pdf", "");
-    let error = make(&[&format!("CONTRACTS={contracts}"), &format!("OUT={out}"), "clauses"]).error();
+    let error =
+        make(&[&format!("CONTRACTS={contracts}"), &format!("OUT={out}"), "clauses"]).error();
     assert!(error.contains("broken.pdf"), "{error}");
     assert!(!Path::new(&out).join("raw/UK.jsonl").exists());
     let mut work = fs::read_dir(Path::new(&out).join(".work")).unwrap();

@@ -13,13 +13,16 @@ fn pair(args: &[&str], rankings: &[Value]) -> Ran {
 }
 
 fn ranking(query: &str, hits: &[(&str, u32, f64)]) -> Value {
-    let hits = hits.iter().map(|(corpus, id, score)| json!({"corpus": corpus, "id": id, "score": score}));
+    let hits =
+        hits.iter().map(|(corpus, id, score)| json!({"corpus": corpus, "id": id, "score": score}));
     json!({"query": {"id": query, "corpus": "Q", "text": "x"}, "hits": hits.collect_vec()})
 }
 
 /// Each match as its ids run together.
 fn names(matches: &[Value]) -> Vec<String> {
-    let name = |found: &Value| found["clauses"].as_array().unwrap().iter().map(|c| c["id"].as_str().unwrap()).join("");
+    let name = |found: &Value| {
+        found["clauses"].as_array().unwrap().iter().map(|c| c["id"].as_str().unwrap()).join("")
+    };
     matches.iter().map(name).collect()
 }
 
@@ -84,5 +87,8 @@ fn a_repeated_query_or_a_missing_clause_is_named() {
     let error = pair(&[], &[ranking("q", &[]), ranking("q", &[])]).error();
     assert!(error.contains("stdin:2: the query id \"q\" is repeated"), "{error}");
     let error = pair(&[], &[ranking("q", &[("B", 77, 1.0)])]).error();
-    assert!(error.contains("stdin:1") && error.contains("\"77\" is missing from corpus B"), "{error}");
+    assert!(
+        error.contains("stdin:1") && error.contains("\"77\" is missing from corpus B"),
+        "{error}"
+    );
 }

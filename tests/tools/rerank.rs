@@ -16,18 +16,23 @@ const UK: [&str; 3] = [
 ];
 
 fn clauses(corpus: &str, texts: &[&str]) -> Vec<Value> {
-    (0..).zip(texts).map(|(n, text)| json!({"corpus": corpus, "id": n.to_string(), "text": text})).collect()
+    (0..)
+        .zip(texts)
+        .map(|(n, text)| json!({"corpus": corpus, "id": n.to_string(), "text": text}))
+        .collect()
 }
 
 fn ranking(id: &str, text: &str, corpora: &[&str]) -> Value {
     let hits = corpora.iter().cartesian_product(0..3);
-    let hits = hits.map(|(corpus, n)| json!({"corpus": corpus, "id": n.to_string(), "score": 9 - n}));
+    let hits =
+        hits.map(|(corpus, n)| json!({"corpus": corpus, "id": n.to_string(), "score": 9 - n}));
     json!({"query": {"id": id, "text": text}, "by": "x", "hits": hits.collect_vec()})
 }
 
 fn rerank(args: &[&str], rankings: &[Value]) -> crate::running::Ran {
     let scratch = Scratch::new();
-    let files = [("AU", AU), ("UK", UK)].map(|(name, texts)| scratch.write(name, lines(&clauses(name, &texts))));
+    let files = [("AU", AU), ("UK", UK)]
+        .map(|(name, texts)| scratch.write(name, lines(&clauses(name, &texts))));
     run("rerank", &[&["--corpus", &files[0], &files[1]], args].concat(), lines(rankings))
 }
 
@@ -54,7 +59,8 @@ fn a_groups_score_is_the_mean_of_its_edges() {
             assert_eq!(output["groups"].as_array().unwrap().len(), 9);
             for group in output["groups"].as_array().unwrap() {
                 let (au, uk) = (&group["ids"]["AU"], &group["ids"]["UK"]);
-                let edge = score(&between[au.as_str().unwrap().parse::<usize>().unwrap()], "UK", uk);
+                let edge =
+                    score(&between[au.as_str().unwrap().parse::<usize>().unwrap()], "UK", uk);
                 let all = (edge + score(output, "AU", au) + score(output, "UK", uk)) / 3.0;
                 let mean = if across == "all" { all } else { edge };
                 assert!((group["score"].as_f64().unwrap() - mean).abs() < 1e-5, "{by} {across}");

@@ -13,7 +13,8 @@ const TEXTS: [&str; 4] = [
 ];
 
 fn corpus(scratch: &Scratch, name: &str, texts: &[&str]) -> String {
-    let clauses: Vec<_> = (0..).zip(texts).map(|(id, text)| json!({"id": id, "text": text})).collect();
+    let clauses: Vec<_> =
+        (0..).zip(texts).map(|(id, text)| json!({"id": id, "text": text})).collect();
     scratch.write(name, lines(&clauses))
 }
 
@@ -31,7 +32,8 @@ fn ids(ranking: &Value) -> Vec<&str> {
 fn ranks_by_words_and_by_meaning_with_ties_in_corpus_order() {
     let scratch = Scratch::new();
     let file = corpus(&scratch, "UK.jsonl", &TEXTS);
-    let args = ["--corpus", &file, "--top", "2", "--with-text", "--query", "The seller must be insured."];
+    let args =
+        ["--corpus", &file, "--top", "2", "--with-text", "--query", "The seller must be insured."];
     let rankings = run("retrieve", &args, "").records();
     assert_eq!([&rankings[0]["by"], &rankings[1]["by"]], ["bm25", MINILM]);
     assert!(rankings.iter().all(|ranking| ids(ranking) == ["1", "3"]));
@@ -45,12 +47,24 @@ fn a_new_clause_costs_one_embedding_and_changes_no_other_score() {
     let long = "liability ".repeat(300);
     let search = |texts: &[&str], more: &[&str]| {
         let file = corpus(&scratch, "UK.jsonl", texts);
-        retrieve(&scratch, &[&["--corpus", &file, "--by", MINILM, "--query", "law"], more].concat(), "")
+        retrieve(
+            &scratch,
+            &[&["--corpus", &file, "--by", MINILM, "--query", "law"], more].concat(),
+            "",
+        )
     };
     let first = search(&TEXTS, &[]);
-    assert!(first.stderr.contains("4 texts embedded, 1 from the cache, 0 truncated"), "{}", first.stderr);
+    assert!(
+        first.stderr.contains("4 texts embedded, 1 from the cache, 0 truncated"),
+        "{}",
+        first.stderr
+    );
     let second = search(&[&TEXTS[..], &[&long]].concat(), &[]);
-    assert!(second.stderr.contains("1 texts embedded, 5 from the cache, 1 truncated"), "{}", second.stderr);
+    assert!(
+        second.stderr.contains("1 texts embedded, 5 from the cache, 1 truncated"),
+        "{}",
+        second.stderr
+    );
     assert_eq!(first.records()[0]["hits"][0], second.records()[0]["hits"][0]);
     for other_vectors in [&["--exact"][..], &["--prefix", "query: "]] {
         assert!(search(&TEXTS, other_vectors).stderr.contains("4 texts embedded"));
@@ -65,8 +79,10 @@ fn a_score_depends_on_neither_neighbours_nor_threads() {
         let score = |texts: &[&str], threads| {
             let scratch = Scratch::new();
             let file = corpus(&scratch, "UK.jsonl", texts);
-            let args = ["--corpus", &file, "--by", MINILM, "--query", "English law", "--threads", threads];
-            retrieve(&scratch, &[&args, precision].concat(), "").records()[0]["hits"][0]["score"].clone()
+            let args =
+                ["--corpus", &file, "--by", MINILM, "--query", "English law", "--threads", threads];
+            retrieve(&scratch, &[&args, precision].concat(), "").records()[0]["hits"][0]["score"]
+                .clone()
         };
         assert_eq!(score(&TEXTS[..1], "1"), score(&[TEXTS[2], TEXTS[1], TEXTS[0]], "3"));
     }
@@ -79,7 +95,10 @@ fn a_downloaded_model_needs_no_network() {
     let online = run("retrieve", &args, "").output();
     let hub = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let endpoint = format!("http://{}", hub.server_addr());
-    assert_eq!(finish(tool("retrieve").args(args).env("HF_ENDPOINT", endpoint), "").output(), online);
+    assert_eq!(
+        finish(tool("retrieve").args(args).env("HF_ENDPOINT", endpoint), "").output(),
+        online
+    );
     assert!(hub.try_recv().unwrap().is_none());
 }
 
@@ -89,7 +108,8 @@ fn names_a_model_that_cannot_be_had_and_a_repeated_id() {
     let args = ["--corpus", &corpus(&scratch, "UK.jsonl", &TEXTS), "--query", "law"];
     for model in ["nobody/no-such-model", "./no-such-folder"] {
         let mut command = tool("retrieve");
-        let error = finish(command.args(args).args(["--by", model]).env("HF_HUB_OFFLINE", "1"), "").error();
+        let error =
+            finish(command.args(args).args(["--by", model]).env("HF_HUB_OFFLINE", "1"), "").error();
         assert!(error.contains(&format!("model {model}:")), "{error}");
     }
     let twice = scratch.write("twice.jsonl", "{\"id\":\"a\",\"text\":\"x\"}\n".repeat(2));
@@ -100,22 +120,31 @@ fn names_a_model_that_cannot_be_had_and_a_repeated_id() {
 #[test]
 fn a_servers_vectors_are_cached_until_its_model_changes() {
     let (scratch, server) = (Scratch::new(), tiny_http::Server::http("127.0.0.1:0").unwrap());
-    let (file, url) = (corpus(&scratch, "UK.jsonl", &TEXTS), format!("http://{}/v1", server.server_addr()));
+    let (file, url) =
+        (corpus(&scratch, "UK.jsonl", &TEXTS), format!("http://{}/v1", server.server_addr()));
     let search_with = |words: [&str; 3]| {
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 for mut request in server.incoming_requests() {
                     let body: Value = serde_json::from_reader(request.as_reader()).unwrap();
-                    let texts = body["input"].as_array().unwrap().iter().map(|t| t.as_str().unwrap());
-                    let vector = |text: &str| words.map(|word| 0.1 + f32::from(text.contains(word)));
-                    let data = (0..).zip(texts).map(|(n, text)| json!({"index": n, "embedding": vector(text)}));
+                    let texts =
+                        body["input"].as_array().unwrap().iter().map(|t| t.as_str().unwrap());
+                    let vector =
+                        |text: &str| words.map(|word| 0.1 + f32::from(text.contains(word)));
+                    let data = (0..)
+                        .zip(texts)
+                        .map(|(n, text)| json!({"index": n, "embedding": vector(text)}));
                     let reply = json!({"data": data.collect::<Vec<_>>()}).to_string();
                     request.respond(tiny_http::Response::from_string(reply)).unwrap();
                 }
             });
-            let ran = retrieve(&scratch, &["--corpus", &file, "--by", &url, "--query", "pay by law"], "");
+            let ran =
+                retrieve(&scratch, &["--corpus", &file, "--by", &url, "--query", "pay by law"], "");
             server.unblock();
-            (ids(&parse_lines(&ran.stdout)[0])[0].to_owned(), ran.stderr.contains(" 0 texts embedded"))
+            (
+                ids(&parse_lines(&ran.stdout)[0])[0].to_owned(),
+                ran.stderr.contains(" 0 texts embedded"),
+            )
         })
     };
     assert_eq!(search_with(["notice", "pay", "insur"]), ("2".into(), false));

@@ -1,15 +1,19 @@
 mod asking;
 mod baselines;
 mod cross_encoder;
+mod default_model;
+mod fine_tuning;
 mod pairs;
 mod self_training;
 mod train;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Parser, Subcommand};
 
+use clausekit_equivalence::{Judge, Model};
+use clausekit_learner::ModelFile;
 use clausekit_prompting::Prompt;
 use clausekit_records::{Match, Progress, short_score};
 use clausekit_server::is_url;
@@ -123,9 +127,13 @@ impl Classify {
             "majority" => Box::new(baselines::Majority::fit(train.as_deref())),
             "jaccard" => Box::new(baselines::Jaccard::fit(train.as_deref(), self.threshold)),
             url if is_url(url) => Box::new(self.server.connect(url, train)?),
-            _ if train.is_some() => anyhow::bail!(
-                "--train is for a server or a baseline (`classify train` fits a model)"
-            ),
+            _ if train.is_some() => {
+                bail!("--train is for a server or a baseline (`classify train` fits a model)")
+            }
+            "equivalence" => Box::new(Judge::load(Model::shipped(), precision, console)?),
+            file if Path::new(file).is_file() => {
+                Box::new(Judge::load(Model::load(file.as_ref())?, precision, console)?)
+            }
             name => Box::new(cross_encoder::CrossEncoder::load(name, precision, console)?),
         })
     }

@@ -10,6 +10,13 @@ use super::pairs::is_equivalent;
 /// How sure the first model must be of an unlabelled pair for the second to learn from it.
 const CONFIDENCE: f64 = 0.9;
 
+pub struct Splits {
+    pub train: Vec<Match>,
+    /// May be empty when nothing is chosen by it.
+    pub dev: Vec<Match>,
+    pub unlabelled: Option<Vec<Match>>,
+}
+
 pub trait Learner {
     type Model;
 
@@ -44,9 +51,7 @@ struct SelfTraining {
 /// predictions. The second is kept only if it is better on dev.
 pub fn learn<L: Learner>(
     learner: &mut L,
-    train: &[Match],
-    dev: &[Match],
-    unlabelled: Option<&[Match]>,
+    Splits { train, dev, unlabelled }: &Splits,
 ) -> Result<(L::Model, Report)> {
     let mut model = learner.fit(train)?;
     let mut dev_macro_f1 = macro_f1(learner, &mut model, dev)?;
@@ -55,7 +60,7 @@ pub fn learn<L: Learner>(
         let guessed = pseudo_labelled(unlabelled, &learner.probabilities(&mut model, unlabelled)?);
         let (before, mut after) = (dev_macro_f1, None);
         if !guessed.is_empty() {
-            let mut second = learner.fit(&[train, &guessed].concat())?;
+            let mut second = learner.fit(&[&train[..], &guessed].concat())?;
             after = macro_f1(learner, &mut second, dev)?;
             if after > before {
                 (model, dev_macro_f1) = (second, after);

@@ -1,16 +1,17 @@
 //! `classify train`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clausekit_finetune::{Base, Folder, Labelled, Settings, Training, Tuned};
+use clausekit_learner::ModelFile;
 use clausekit_records::{Match, digest};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::default_model::Refitter;
+use super::fine_tuning::{Tuning, keep_candle_on_our_threads};
 use super::pairs::{self, is_equivalent, texts};
-use super::self_training::{Learner, learn};
+use super::self_training::{Splits, learn};
 use crate::manners::{Console, Inputs, Output};
 
 /// Without --dev, one pair in this many is held out where a dev set is needed.
@@ -48,49 +49,17 @@ pub struct Args {
     tuning: Tuning,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Fine-tuning")]
-#[group(multiple = true, requires = "by")]
-struct Tuning {
-    /// The most passes over the pairs
-    #[arg(long, value_name = "N", default_value = "4")]
-    epochs: NonZeroUsize,
-    /// Stop after this many epochs with no better score on dev
-    #[arg(long, value_name = "N", default_value = "2")]
-    patience: NonZeroUsize,
-    /// Pairs in a step
-    #[arg(long, value_name = "N", default_value = "16")]
-    batch_size: NonZeroUsize,
-    /// AdamW's, at its peak
-    #[arg(long, value_name = "RATE", default_value_t = 5e-5)]
-    learning_rate: f32,
-    /// Longer pairs are cut to this many tokens
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(8..))]
-    max_tokens: u16,
-}
-
-struct Splits {
-    train: Vec<Match>,
-    dev: Vec<Match>,
-    unlabelled: Option<Vec<Match>>,
-}
-
 impl Args {
     pub fn run(self, out: &mut Output, console: &Console) -> Result<()> {
         keep_candle_on_our_threads();
-        let Splits { train, dev, unlabelled } = self.splits(console)?;
+        let splits = self.splits(console)?;
         let report = match &self.by {
-            Some(name) => {
-                let settings = self.settings()?;
-                let base = Base::load(name, self.tuning.max_tokens.into(), console)?;
-                let folder = Folder::create(&self.out)?;
-                let mut tuner =
-                    Tuner { base: &base, folder: &folder, dev: &dev, settings, console };
-                let (tuned, report) = learn(&mut tuner, &train, &dev, unlabelled.as_deref())?;
-                folder.save(&base, &tuned)?;
+            Some(name) => self.tuning.run(name, &splits, self.seed, &self.out, console)?,
+            None => {
+                let (judge, report) = learn(&mut Refitter(console), &splits)?;
+                judge.model().save(&self.out)?;
                 report
             }
-            None => anyhow::bail!("name an encoder with --by"),
         };
         console.note(format_args!("saved {}", self.out.display()));
         out.record(&report)
@@ -123,24 +92,6 @@ impl Args {
         console.count_if_any("in dev", dev.len());
         Ok(Splits { train, dev, unlabelled })
     }
-
-    fn settings(&self) -> Result<Settings> {
-        let Tuning { epochs, patience, batch_size, learning_rate, .. } = self.tuning;
-        ensure!(
-            learning_rate > 0.0 && learning_rate < 1.0,
-            "--learning-rate must lie between 0 and 1"
-        );
-        let [epochs, patience, batch_size] = [epochs, patience, batch_size].map(NonZeroUsize::get);
-        Ok(Settings { epochs, patience, batch_size, learning_rate, seed: self.seed })
-    }
-}
-
-/// Training spreads pairs over the threads. candle's own pool would spin beside them whatever
-/// --threads says, and only this variable turns it off.
-#[allow(unsafe_code)]
-fn keep_candle_on_our_threads() {
-    // SAFETY: this runs before any work starts, so no other thread reads the environment.
-    unsafe { std::env::set_var("CANDLE_NUM_THREADS", "1") };
 }
 
 fn labelled_only(mut pairs: Vec<Match>, console: &Console) -> Vec<Match> {
@@ -172,38 +123,4 @@ fn hold_out(train: &mut Vec<Match>) -> Result<Vec<Match>> {
     let dev = dev.collect_vec();
     ensure_both_labels(&dev, "the pairs held out for want of --dev")?;
     Ok(dev)
-}
-
-struct Tuner<'a> {
-    base: &'a Base,
-    folder: &'a Folder,
-    dev: &'a [Match],
-    settings: Settings,
-    console: &'a Console,
-}
-
-fn labelled(pairs: &[Match]) -> Vec<Labelled<'_>> {
-    pairs.iter().map(|pair| (texts(pair), is_equivalent(pair))).collect()
-}
-
-impl Learner for Tuner<'_> {
-    type Model = Tuned;
-
-    fn fit(&mut self, train: &[Match]) -> Result<Tuned> {
-        let (train, dev) = (labelled(train), labelled(self.dev));
-        let training = Training::open(self.base, &train, &dev, self.settings, self.folder)?;
-        self.console.count_if_any("steps taken from a checkpoint", training.steps_done());
-        let tuned = training.finish(self.console)?;
-        self.console
-            .note(format_args!("dev macro-F1 by epoch: {:.3}", tuned.history.iter().format(", ")));
-        Ok(tuned)
-    }
-
-    fn probabilities(&mut self, model: &mut Tuned, pairs: &[Match]) -> Result<Vec<f64>> {
-        model.probabilities(self.base, &pairs.iter().map(texts).collect_vec(), self.console)
-    }
-
-    fn threshold(model: &Tuned) -> f64 {
-        model.threshold
-    }
 }
