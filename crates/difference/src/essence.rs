@@ -62,10 +62,7 @@ fn push_token(tokens: &Tokens, at: usize, key: &mut String) {
 fn is_article(tokens: &Tokens, at: usize) -> bool {
     match tokens.word(at) {
         "the" | "an" => true,
-        "a" => {
-            !(tokens.capitalised(at) && tokens.is(at.wrapping_sub(1), Shape::Letters))
-                || !tokens.capitalised(at - 1)
-        }
+        "a" => !(tokens.capitalised(at) && tokens.capitalised(at.wrapping_sub(1))),
         _ => false,
     }
 }

@@ -100,8 +100,11 @@ mod tests {
             let fresh =
                 (0..random.random_range(0..300)).map(|_| *signs.choose(&mut random).unwrap());
             let fresh = fresh.collect();
-            let mut text =
-                texts.choose(&mut random).filter(|_| texts.len() % 4 > 0).cloned().unwrap_or(fresh);
+            let mut text = texts
+                .choose(&mut random)
+                .filter(|_| !texts.len().is_multiple_of(4))
+                .cloned()
+                .unwrap_or(fresh);
             for _ in 0..(text.len() as f64 * random.random_range(0.0..most_edits)) as usize {
                 let at = random.random_range(0..text.len());
                 match random.random_bool(0.5) {
