@@ -1,4 +1,4 @@
-//! Ordinary words. `scripts/lexicon.py` writes the list, and `data/NOTICE` names its sources.
+//! Ordinary words. `scripts/train/english.py` writes the list, and `data/NOTICE` names its sources.
 
 use std::sync::LazyLock;
 

@@ -1,8 +1,8 @@
 //! Finds the names in clauses, and replaces them.
 //!
-//! [`Names::learn`] reads all the text and fills a glossary: from the user's lists, from names that
+//! `learning` reads all the text and fills a glossary: from the user's lists, from names that
 //! show by their form, from the contracts' own definitions, and from a NER model that is asked only
-//! about what is still in doubt. [`Names::replace`] then applies the glossary and the patterns to
+//! about what is still in doubt. `replacing` then applies the glossary and the patterns to
 //! any text, so a name that was found once goes everywhere.
 
 mod addresses;
@@ -25,10 +25,12 @@ mod usage;
 mod verdicts;
 mod vocabulary;
 
-pub use glossary::Origin;
-pub use learning::Names;
+use learning::Names;
 pub use lists::Lists;
 pub use mention::Kind;
 pub use recogniser::{DEFAULT_MODEL, Model, Piece, Recogniser};
 pub use records::{Anonymiser, Code, Removed};
 pub use remaining::Remaining;
+
+#[cfg(test)]
+mod tests;

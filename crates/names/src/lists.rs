@@ -42,7 +42,7 @@ impl Lists {
     }
 
     /// Adds a manifest's publisher with its short forms. It goes from the titles of laws too.
-    pub fn publisher(&mut self, field: &str) {
+    pub(crate) fn publisher(&mut self, field: &str) {
         // A remark in brackets is no part of the name, and "not stated" is no name.
         for part in field.split(['(', ')', ';']) {
             let sentence = Sentence::new(part);

@@ -23,6 +23,7 @@ fn patterns() -> Vec<(Kind, String)> {
         (Kind::Url, r#"(?i)(?:(?:https?|ftp):/{1,2} ?|\bwww\. ?)[^\s<>"”]*[\w/=\-](?: [\w\-./%]*(?:[a-z]_[a-z]|%20|\.pdf|\.html?|\.aspx)(?:[\w\-./%]*[\w\-/])?)*"#.into()),
         (Kind::Url, r#"(?i)\b(?:[a-z0-9][a-z0-9\-]*\.)+(?:com|org|net|gov|edu|biz|info|io|ai|uk|au|nz|eu|scot|(?:co|gov|nic|org|net|ac|edu|res)\.in)\b(?:\.[a-z]{2}\b)?(?:/[^\s<>"”]*[\w/])?"#.into()),
         (Kind::Id, format!(r"\b{ID_LABEL}{FILLER}(?<name>[A-Z]{{0,5}}[ \-]?\d(?:[ \-/]?\d|[A-Z]){{4,}})")),
+        (Kind::Id, r"(?i)\baccount[ :]+(?<name>\d(?:[ \-]?\d){6,})".into()),
         (Kind::Id, format!(r"\b(?:SWIFT|Swift|BIC){FILLER}(?<name>[A-Z]{{6}}[A-Z0-9]{{2,5}})\b")),
         (Kind::Phone, format!(r"\b{PHONE_LABEL}{FILLER}(?<name>{number}(?: ?[,/] ?{number})*)")),
         (Kind::Phone, r"\+ ?\d{1,3}(?:[ .\-–()]{0,3}\d){7,12}".into()),

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use clausekit_records::{Clause, Fields, Match, Progress, digest, is_made_id};
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::glossary::Origin;
 use crate::learning::Passage;
+use crate::replacing::Replaced;
 use crate::sentence::Sentence;
 use crate::{Kind, Lists, Names, Recogniser};
 
@@ -27,6 +29,24 @@ pub struct Removed {
     pub names: Vec<(String, Kind)>,
     pub codes: BTreeSet<Code>,
     pub fields: BTreeSet<String>,
+}
+
+impl Removed {
+    /// Notes the names, and gives the text without them.
+    fn take(&mut self, replaced: Replaced) -> String {
+        self.names.extend(replaced.names.iter().map(|&(name, kind)| (name.into(), kind)));
+        replaced.text
+    }
+}
+
+impl Lists {
+    /// For a clause that is anonymous already, but for some names that have been denied since.
+    pub fn deny_in(&self, clause: &mut Clause, removed: &mut Removed) {
+        let labels = [&mut clause.part, &mut clause.section, &mut clause.heading];
+        for text in labels.into_iter().flatten().chain([&mut clause.text]) {
+            *text = removed.take(self.replace_denied(text));
+        }
+    }
 }
 
 pub struct Anonymiser {
@@ -110,9 +130,7 @@ impl Anonymiser {
     }
 
     fn text(&self, text: &mut String, origin: Origin, removed: &mut Removed) {
-        let replaced = self.names.replace(text, origin);
-        removed.names.extend(replaced.names.iter().map(|&(name, kind)| (name.into(), kind)));
-        *text = replaced.text;
+        *text = removed.take(self.names.replace(text, origin));
     }
 
     fn recode(&self, field: &'static str, value: &mut String, secret: &str, removed: &mut Removed) {
@@ -156,7 +174,7 @@ fn passages<'a>(clauses: &[&'a Clause]) -> Vec<Passage<'a>> {
         let labels = [&clause.part, &clause.section, &clause.heading, &clause.kind];
         labels.into_iter().flatten().map(|label| (&**label, Origin::of(clause)))
     });
-    itertools::Itertools::unique(texts.chain(labels)).collect()
+    texts.chain(labels).unique().collect()
 }
 
 /// By corpus and document; with no document, of the whole corpus.

@@ -8,7 +8,7 @@ use crate::doubts::Settled;
 use crate::glossary::{Evidence, Origin};
 use crate::mention::{Kind, Mention, Span, covers};
 use crate::sentence::Sentence;
-use crate::{Names, addresses, forms, patterns, statutes};
+use crate::{Lists, Names, addresses, forms, patterns, statutes};
 
 /// A text without its names.
 pub struct Replaced<'a> {
@@ -16,17 +16,35 @@ pub struct Replaced<'a> {
     pub names: Vec<(&'a str, Kind)>,
 }
 
-impl Names {
-    pub fn replace<'a>(&self, original: &'a str, origin: Origin) -> Replaced<'a> {
-        let sentence = Sentence::new(original);
+impl<'a> Replaced<'a> {
+    /// `mentions` are in order and apart.
+    fn new(sentence: &Sentence<'a>, mentions: Vec<Mention>) -> Self {
         let (mut text, mut names, mut copied) = (String::new(), Vec::new(), 0);
-        for Mention { span, kind } in self.mentions(&sentence, origin) {
+        for Mention { span, kind } in mentions {
             let bytes = sentence.bytes(&span);
-            text.extend([&original[copied..bytes.start], "<", kind.label(), ">"]);
-            copied = bytes.end + usize::from(ends_in_abbreviation(&sentence, &span));
-            names.push((&original[bytes], kind));
+            text.extend([&sentence.text[copied..bytes.start], "<", kind.label(), ">"]);
+            copied = bytes.end + usize::from(ends_in_abbreviation(sentence, &span));
+            names.push((&sentence.text[bytes], kind));
         }
-        Replaced { text: text + &original[copied..], names }
+        Self { text: text + &sentence.text[copied..], names }
+    }
+}
+
+impl Lists {
+    /// Replaces the denied names, and nothing else.
+    pub(crate) fn replace_denied<'a>(&self, text: &'a str) -> Replaced<'a> {
+        let sentence = Sentence::new(text);
+        let found = self.names.look_up(&sentence, Origin::default()).into_iter();
+        let denied = found.filter(|(_, entry)| entry.evidence == Evidence::Denied);
+        let names = denied.filter_map(|(span, entry)| Some(Mention { span, kind: entry.kind? }));
+        Replaced::new(&sentence, merge(names.collect()))
+    }
+}
+
+impl Names {
+    pub fn replace<'a>(&self, text: &'a str, origin: Origin) -> Replaced<'a> {
+        let sentence = Sentence::new(text);
+        Replaced::new(&sentence, self.mentions(&sentence, origin))
     }
 
     /// The names of a sentence, in order and apart.

@@ -17,8 +17,9 @@ use rayon::prelude::*;
 use crate::manners::{Console, Exact, Inputs, Output, TextField, Tool};
 use item::Item;
 
-/// Replace the names in clauses or matches with <ORG>, <LOCATION>, <PERSON>, <EMAIL>, <PHONE>, <URL> and <ID>
+/// Replace the names in clauses or matches with placeholders
 ///
+/// These are `<ORG>`, `<LOCATION>`, `<PERSON>`, `<EMAIL>`, `<PHONE>`, `<URL>` and `<ID>`.
 /// Roles, statutes, amounts and periods stay. Headings are treated as text, `doc` and your own ids
 /// become codes, and unknown fields are dropped. A name that is found once is replaced everywhere, so
 /// the whole input and the context are held in memory.
@@ -42,6 +43,9 @@ pub struct Anonymise {
     /// Names that go, one a line; after a tab, a kind other than ORG
     #[arg(long, value_name = "FILE")]
     deny: Vec<PathBuf>,
+    /// Replace only the denied names, in records that are anonymous already; change nothing else
+    #[arg(long, requires = "deny", conflicts_with_all = ["context", "allow", "key", "keep"])]
+    deny_only: bool,
     /// Write what each code stands for, as JSON Lines
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
@@ -70,17 +74,15 @@ impl Tool for Anonymise {
 
         let context: Vec<_> = Item::read(context, &self.text).try_collect()?;
         let mut items: Vec<_> = Item::read(inputs, &self.text).try_collect()?;
-        let model = Model::new(&self.by, self.exact.precision());
-        let anonymiser = Anonymiser::new(
-            &clauses(&items),
-            &clauses(&context),
-            self.keep,
-            lists,
-            &model,
-            console,
-        )?;
-        let removed: Vec<_> =
-            items.par_iter_mut().map(|item| anonymise(&anonymiser, item)).collect();
+        let removed: Vec<_> = if self.deny_only {
+            items.par_iter_mut().map(|item| deny(&lists, item)).collect()
+        } else {
+            let model = Model::new(&self.by, self.exact.precision());
+            let (clauses, context) = (clauses(&items), clauses(&context));
+            let anonymiser =
+                Anonymiser::new(&clauses, &context, self.keep, lists, &model, console)?;
+            items.par_iter_mut().map(|item| anonymise(&anonymiser, item)).collect()
+        };
 
         key.map(|file| file.save(&key_lines(&removed)?)).transpose()?;
         remaining.map(|file| file.save(remaining_table(&items).as_bytes())).transpose()?;
@@ -108,6 +110,17 @@ fn anonymise(anonymiser: &Anonymiser, item: &mut Item) -> Removed {
     match item {
         Item::Clause(clause) => anonymiser.clause(clause, &mut removed),
         Item::Match(matched) => anonymiser.matched(matched, &mut removed),
+    }
+    removed
+}
+
+fn deny(lists: &Lists, item: &mut Item) -> Removed {
+    let mut removed = Removed::default();
+    match item {
+        Item::Clause(clause) => lists.deny_in(clause, &mut removed),
+        Item::Match(matched) => {
+            matched.clauses.iter_mut().for_each(|clause| lists.deny_in(clause, &mut removed))
+        }
     }
     removed
 }

@@ -2,7 +2,7 @@
 
 Needs Debian's wamerican, wbritish and wordnet-base, and CUAD's training contracts:
 
-    python scripts/lexicon.py $DATA/cuad/train.json > crates/english/data/lexicon.txt
+    python scripts/train/english.py $DATA/cuad/train.json > crates/english/data/lexicon.txt
 """
 
 import json

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    clausekit_cli::main::<clausekit_cli::tools::vet::Vet>()
+}
