@@ -16,13 +16,15 @@ fn the_model_finds_what_no_rule_does() {
         &[],
         &[
             "Notices go to Priya Raghunathan or John Smith at the office in Wollongong.",
-            "IN NO EVENT IS QUORVANT LIABLE TO THE CUSTOMER FOR LOST PROFITS.",
+            "IN NO EVENT IS QUORVANT SYSTEMS LIABLE TO THE CUSTOMER FOR LOST PROFITS.",
             "A dispute may be referred to the Maritime Safety Commission by the Relevant Authority.",
             "The Supplier shall give the Buyer a Performance Bank Guarantee and an Exit Plan.",
+            "The Contractor shall obtain approval from Sydney Water before digging.",
         ],
     );
     assert_eq!(found[0], "Notices go to <PERSON> or <PERSON> at the office in <LOCATION>.");
     assert_eq!(found[1], "IN NO EVENT IS <ORG> LIABLE TO THE CUSTOMER FOR LOST PROFITS.");
+    assert_eq!(found[4], "The Contractor shall obtain approval from <ORG> before digging.");
     assert_eq!(found[2], "A dispute may be referred to the <ORG> by the Relevant Authority.");
     assert_eq!(
         found[3],

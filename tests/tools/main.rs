@@ -1,5 +1,6 @@
 //! The binaries and the Makefile, run as users run them.
 
+mod anonymise;
 mod browser;
 mod classify;
 mod classify_server;
@@ -17,3 +18,4 @@ mod retrieve;
 mod review;
 mod running;
 mod score;
+mod vet;

@@ -75,7 +75,8 @@ fn a_trained_model_follows_its_own_labels() {
     let model = scratch.path("reversed.model");
     let scores = run("vet", &["train", "--out", &model], lines(&reversed)).records();
     assert!(scores[0]["stdin"]["macro_f1"].as_f64().unwrap() > 0.6, "{scores:?}");
-    let input = [clause(TERMS[2]), clause(OTHERS[1].0)];
+    let input =
+        ["Risk passes on delivery.", "keep the premises clean and in good repair; and"].map(clause);
     assert_eq!(run("vet", &["--model", &model], lines(&input)).records(), input[1..]);
     let error = run("vet", &["train", "--out", &model], lines(&input)).error();
     assert!(error.contains("stdin:1: expected \"fragment\": true or false"), "{error}");

@@ -208,12 +208,12 @@ impl Text<'_> {
     pub fn reason(&self) -> Reason {
         let is_prose =
             self.share(|token| token.shape == Shape::Lower && token.is(Trait::Ordinary)) > 0.35;
-        match self.main_verb() {
-            _ if !is_prose => Reason::NoProse,
-            _ if self.starts_in_lower_case() => Reason::NoStart,
-            None => Reason::NoMainClause,
-            Some(_) if self.ends_open() => Reason::NoEnd,
-            Some(_) => Reason::NoTerm,
-        }
+        let reasons = [
+            (!is_prose, Reason::NoProse),
+            (self.starts_in_lower_case(), Reason::NoStart),
+            (self.grammar.main_verbs.is_empty(), Reason::NoMainClause),
+            (self.ends_open() || self.ends_in_mid_phrase(), Reason::NoEnd),
+        ];
+        reasons.into_iter().find(|(holds, _)| *holds).map_or(Reason::NoTerm, |(_, reason)| reason)
     }
 }

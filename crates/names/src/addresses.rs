@@ -71,7 +71,8 @@ impl Surroundings<'_> {
     /// The start of "12", "12A," or "1/1-9" before `end`, or else `end`.
     fn house_number(&self, end: usize) -> usize {
         let sentence = self.sentence;
-        let last = end.wrapping_sub(1 + usize::from(sentence.back(end, 1).key == ","));
+        let last =
+            end.wrapping_sub(1 + usize::from(matches!(sentence.back(end, 1).text, "," | "The")));
         let mut start = last;
         while sentence.at(start).glued && !sentence.back(start, 1).is_one_of(&["(", ",", ":", "\""])
         {

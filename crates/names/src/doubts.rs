@@ -19,6 +19,8 @@ pub enum Sign {
     Headed,
     /// It stands where a contract introduces its parties.
     Party,
+    /// It is ordinary words with no article, where a body would stand: "approval from Network Rail".
+    Bare,
     /// It has an ordinary word that is also a name, or that acts as one: "Smith", "Harbour shall".
     Ordinary,
 }
@@ -38,6 +40,7 @@ pub struct Settled {
     pub sure: Vec<Span>,
     /// Acronyms that seem to stand for no name. One that acts as a party is one after all.
     pub spelt: Vec<Span>,
+    pub places: Vec<Span>,
 }
 
 pub fn find(sentence: &Sentence, settled: &Settled, usage: &Usage) -> Vec<Doubt> {
@@ -53,10 +56,15 @@ pub fn find(sentence: &Sentence, settled: &Settled, usage: &Usage) -> Vec<Doubt>
         let party = is_party(sentence, &run).then(|| (run.clone(), Sign::Party));
         let is_open = |n| is_suspect(sentence, n, usage) && !is_settled(&(n..n + 1));
         let words = suspects(sentence, &run, is_open);
-        for (span, sign) in heads.chain(party).chain(words).chain(ampersand(sentence, &run)) {
+        for (span, sign) in heads
+            .chain(party.or_else(|| bare(sentence, &run, &settled.places)))
+            .chain(words)
+            .chain(ampersand(sentence, &run))
+        {
             let is_institution =
                 sentence.back(span.end, 1).has(Class::Institution) && span.len() > 2;
-            let may_be_term = sign == Sign::Ordinary || (sign == Sign::Headed && !is_institution);
+            let may_be_term = matches!(sign, Sign::Ordinary | Sign::Bare)
+                || (sign == Sign::Headed && !is_institution);
             let is_term =
                 may_be_term && [&span, &run].iter().any(|span| usage.is_term(&sentence.key(span)));
             if !is_settled(&span) && !is_term {
@@ -109,6 +117,9 @@ fn is_party(sentence: &Sentence, run: &Span) -> bool {
     let is_generic = sentence.words_in(run).any(|word| word.has_any(&[Class::Role, Class::Paper]));
     let has_article = sentence.back(run.start, 1).text == "the";
     let is_described = sentence.at(run.end).is_one_of(&["(", ",", "of"]);
+    if sentence.back(run.start, 2).key == "behalf" && !is_generic {
+        return sentence.words_in(run).any(Word::is_rare) && run.len() < LONGEST_NAME;
+    }
     if !is_listed
         || is_generic
         || has_article
@@ -128,6 +139,41 @@ fn is_party(sentence: &Sentence, run: &Span) -> bool {
             .iter()
             .take(60)
             .any(|word| word.is_one_of(&["\"", "hereinafter"]))
+}
+
+/// "Sydney Water", "Transport for NSW", "Network Rail may". The model takes many a defined term for
+/// a body, so the phrase must hold a place or a rare word, or must act.
+fn bare(sentence: &Sentence, run: &Span, places: &[Span]) -> Option<(Span, Sign)> {
+    const LEADS: &[&str] =
+        &["by", "from", "with", "to", "through", "between", "use", "or", "and", "the"];
+    const GENERIC: [Class; 6] = [
+        Class::Role,
+        Class::Paper,
+        Class::Plain,
+        Class::Instrument,
+        Class::Statute,
+        Class::Qualifier,
+    ];
+    let complement =
+        places.iter().find(|place| place.start == run.end + 1 && sentence.at(run.end).key == "for");
+    let span = run.start..complement.map_or(run.end, |place| place.end);
+    let is_place = |n: &usize| places.iter().any(|place| place.contains(n));
+    let others = span.clone().filter(|n| !is_place(n)).map(|n| sentence.at(n));
+    if !(2..6).contains(&span.len())
+        || others.clone().any(|word| {
+            word.has_any(&GENERIC) || word.is_unknown() || word.is_head() || word.key.len() == 1
+        })
+    {
+        return None;
+    }
+    let (before, has_place) = (sentence.back(run.start, 1), span.clone().any(|n| is_place(&n)));
+    let is_plural = sentence.back(span.end, 1).key.ends_with('s');
+    let is_joint_subject =
+        run.start == 0 && sentence.at(run.end).key == "and" && sentence.is_name_word(run.end + 1);
+    let is_subject = (acts(sentence, &span) || is_joint_subject) && !sentence.is_shouted(run.start);
+    let is_object = before.is_one_of(LEADS)
+        && (has_place || (before.key != "the" && others.clone().any(Word::is_rare)));
+    (has_place || !is_plural).then_some((span, Sign::Bare)).filter(|_| is_subject || is_object)
 }
 
 /// "PM&C", whose parts are too short to be suspects.

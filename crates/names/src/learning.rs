@@ -9,8 +9,9 @@ use crate::definitions::{self, Definition};
 use crate::glossary::{Entry, Evidence, Glossary, Lesson, Origin};
 use crate::mention::{Span, overlap};
 use crate::sentence::Sentence;
+use crate::sighting::Sighting;
 use crate::usage::Usage;
-use crate::verdicts::{Questions, Sighting};
+use crate::verdicts::Questions;
 use crate::vocabulary::Class;
 use crate::{Kind, Lists, Recogniser, doubts, forms, short_forms};
 

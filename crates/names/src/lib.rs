@@ -20,6 +20,7 @@ mod remaining;
 mod replacing;
 mod sentence;
 mod short_forms;
+mod sighting;
 mod statutes;
 mod usage;
 mod verdicts;

@@ -76,7 +76,10 @@ impl Names {
     }
 
     pub(crate) fn settled(&self, sentence: &Sentence, origin: Origin) -> Settled {
-        let names = self.mentions(sentence, origin).into_iter().map(|name| name.span);
+        let names = self.mentions(sentence, origin);
+        let places = names.iter().filter(|name| name.kind == Kind::Location);
+        let places = places.map(|place| place.span.clone()).collect();
+        let names = names.into_iter().map(|name| name.span);
         let known = self.glossary.look_up(sentence, origin).into_iter();
         let (spelt, known): (Vec<_>, Vec<_>) =
             known.partition_map(|(span, entry)| match entry.evidence {
@@ -85,7 +88,7 @@ impl Names {
             });
         let laws = statutes::find(sentence).into_iter().filter(|title| title.is_law);
         let sure = names.chain(known).chain(laws.map(|title| title.span));
-        Settled { sure: sure.chain(self.allowed_spans(sentence)).collect(), spelt }
+        Settled { sure: sure.chain(self.allowed_spans(sentence)).collect(), spelt, places }
     }
 
     /// To allow "Acme" is to allow "Acme Pty Ltd".

@@ -133,6 +133,8 @@ impl<'a> Sentence<'a> {
         let is_dot_com = word.key == "com" && word.glued && before.key == ".";
         (word.is_capitalised() || is_dot_com)
             && match word.shape {
+                // "S/o" and "M/s" say what the next name is.
+                Shape::Upper if word.key.len() == 1 && after.key == "/" => false,
                 _ if word.entry.function.is_none() => true,
                 // "CERT-In", "On2", "(ITS)".
                 _ if word.glued && before.glued && before.key == "-" => !self.is_shouted(position),
@@ -156,7 +158,11 @@ impl<'a> Sentence<'a> {
             "&" => true,
             "-" | "'" | "_" => word.glued && after.glued,
             "." => word.glued && (before.key.len() == 1 || after.key == "com"),
-            "'s" => before.is(Trait::Ordinary) && !before.has(Class::Role) && !before.is_head(),
+            "'s" => {
+                (before.is(Trait::Ordinary) || after.has(Class::Institution))
+                    && !before.has(Class::Role)
+                    && !before.is_head()
+            }
             _ => word.shape == Shape::Number && word.glued,
         }
     }

@@ -1,88 +1,22 @@
 //! Asks the model about each doubtful phrase, in a few of the places where it occurs.
 
-use std::ops::Range;
-
 use anyhow::Result;
-use clausekit_english::{Shape, Trait};
 use clausekit_records::Progress;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::doubts::{Doubt, Sign};
+use crate::doubts::Sign;
 use crate::glossary::{Entry, Evidence, Lesson, Origin};
-use crate::mention::{Kind, Span};
-use crate::recogniser::{Piece, Recogniser};
-use crate::sentence::{Sentence, Word};
+use crate::mention::Kind;
+use crate::recogniser::Recogniser;
+use crate::sentence::Sentence;
 use crate::short_forms;
+use crate::sighting::{Answer, Sighting, read};
 use crate::usage::Usage;
-use crate::vocabulary::Class;
 
-/// The tokens that the model sees on each side of a phrase.
-const CONTEXT: usize = 8;
 /// In how many places a phrase is looked at, at most.
 const SIGHTINGS: usize = 3;
-
-/// A doubt in its place.
-pub struct Sighting {
-    key: String,
-    sign: Sign,
-    acts: bool,
-    origin: Origin,
-    /// The words around it, as they are written and as the model reads them best.
-    written: String,
-    recased: String,
-    span: Range<usize>,
-    run: Range<usize>,
-}
-
-impl Sighting {
-    pub fn new(sentence: &Sentence, doubt: &Doubt, origin: Origin) -> Self {
-        let end = (doubt.run.end + CONTEXT).min(sentence.words.len());
-        let window = doubt.run.start.saturating_sub(CONTEXT)..end;
-        let within = |span: &Span| {
-            let (bytes, offset) = (sentence.bytes(span), sentence.at(window.start).start);
-            bytes.start - offset..bytes.end - offset
-        };
-        Self {
-            key: sentence.key(&doubt.span),
-            sign: doubt.sign,
-            acts: doubt.acts,
-            origin,
-            written: sentence.quote(&window).into(),
-            recased: recase(sentence, &window),
-            span: within(&doubt.span),
-            run: within(&doubt.run),
-        }
-    }
-}
-
-/// A cased model misses names in capitals, and takes other words in capitals for names.
-fn recase(sentence: &Sentence, window: &Span) -> String {
-    let mut text = sentence.quote(window).to_owned();
-    let offset = sentence.at(window.start).start;
-    for position in window.clone().filter(|&n| sentence.at(n).shape == Shape::Upper) {
-        let word = sentence.at(position);
-        let is_shouted = sentence.is_shouted(position);
-        let is_plain = word.is(Trait::Everyday)
-            && (word.entry.function.is_some() || word.is(Trait::MostlyVerb));
-        let kept = match word.is(Trait::Ordinary) {
-            true if is_shouted && is_plain => 0,
-            true if is_shouted || word.key.len() > 3 => word.text.ceil_char_boundary(1),
-            false if word.key.len() > 5 => word.text.ceil_char_boundary(1),
-            _ => continue,
-        };
-        text[word.start - offset + kept..word.bytes().end - offset].make_ascii_lowercase();
-    }
-    text
-}
-
-/// What the model made of one sighting.
-struct Answer {
-    probabilities: [f32; 4],
-    /// The name as far as the model takes it to reach.
-    name: Range<usize>,
-}
 
 #[derive(Default)]
 struct Question {
@@ -158,8 +92,11 @@ impl Question {
 
     /// How likely a name is. A coined word that is any entity, a product too, can give a party away.
     fn belief(&self) -> f32 {
-        let columns =
-            if matches!(self.sign(), Sign::Acronym | Sign::Ordinary) { 0..3 } else { 0..4 };
+        let columns = if matches!(self.sign(), Sign::Acronym | Sign::Ordinary | Sign::Bare) {
+            0..3
+        } else {
+            0..4
+        };
         columns.map(|column| self.mean(column)).sum()
     }
 
@@ -169,6 +106,7 @@ impl Question {
                 Sign::Coined | Sign::Party => self.belief() > 0.9,
                 Sign::Acronym => self.belief() > 0.95,
                 Sign::Headed | Sign::Ordinary => self.belief() < 0.02,
+                Sign::Bare => self.belief() < 0.8,
             }
     }
 
@@ -179,17 +117,20 @@ impl Question {
         let needed = match self.sign() {
             Sign::Coined | Sign::Acronym if is_party => 0.0,
             Sign::Acronym if usage.only_describes(key) => 0.9,
-            Sign::Coined | Sign::Acronym | Sign::Party => 0.3,
+            Sign::Coined => 0.1,
+            Sign::Acronym | Sign::Party => 0.3,
             Sign::Headed => 0.5,
             Sign::Ordinary => 0.75,
+            Sign::Bare => 0.98,
         };
         if self.belief() < needed {
             return Vec::new();
         }
         let kinds = [Kind::Org, Kind::Location, Kind::Person];
         let likelihood = |n: usize| self.mean(n) + if n == 0 { self.mean(3) } else { 0.0 };
-        let likeliest = (0..3).max_by(|&a, &b| likelihood(a).total_cmp(&likelihood(b)));
-        let kind = kinds[likeliest.filter(|_| self.sign() != Sign::Headed).unwrap_or(0)];
+        let likeliest = (0..3).rev().max_by(|&a, &b| likelihood(a).total_cmp(&likelihood(b)));
+        let is_clear = |&n: &usize| self.sign() != Sign::Headed && likelihood(n) > 0.3;
+        let kind = kinds[likeliest.filter(is_clear).unwrap_or(0)];
         let mut lessons = Vec::new();
         for (sighting, answer) in self.sightings.iter().zip(&self.answers) {
             let sentence = Sentence::new(&sighting.written);
@@ -212,51 +153,4 @@ impl Question {
         }
         lessons
     }
-}
-
-fn read(sighting: &Sighting, pieces: &[Piece]) -> Answer {
-    let sentence = Sentence::new(&sighting.written);
-    // The model was trained on the first piece of each word.
-    let of = |word: &Word| {
-        let piece = pieces.iter().find(|piece| piece.bytes.end > word.start);
-        piece.map_or([0.0; 4], |piece| piece.probabilities)
-    };
-    let is_entity = |word: &Word| of(word).iter().sum::<f32>() > 0.5;
-    let (span, run) = (sentence.span(&sighting.span), sentence.span(&sighting.run));
-    let mut words = sentence.words_in(&span).filter(|word| word.is_capitalised()).collect_vec();
-    let name = match sighting.sign {
-        Sign::Acronym | Sign::Party => span,
-        Sign::Headed => {
-            // "Notify Productivity Commission" starts a sentence.
-            let is_cut = words.len() > 2 && !is_entity(words[0]) && is_entity(words[1]);
-            if is_cut {
-                sentence.span(&(words.remove(0).bytes().end..sighting.span.end))
-            } else {
-                span
-            }
-        }
-        Sign::Coined | Sign::Ordinary => widen(&sentence, span, run, is_entity),
-    };
-    let mean = |column| words.iter().map(|word| of(word)[column]).sum::<f32>() / words.len() as f32;
-    let name = sentence.trim(name, |word| word.shape == Shape::Mark);
-    Answer { probabilities: [0, 1, 2, 3].map(mean), name: sentence.bytes(&name) }
-}
-
-/// "Heron" becomes "Blue Heron Holdings". In "Heron Services" and "Heron Agreement", the everyday
-/// word after it stays: it says what the clause is about.
-fn widen(sentence: &Sentence, core: Span, run: Span, is_entity: impl Fn(&Word) -> bool) -> Span {
-    let is_part = |word: &Word| {
-        word.shape == Shape::Mark
-            || (is_entity(word) && !word.has_any(&[Class::Role, Class::Paper, Class::Plain]))
-    };
-    let may_follow = |word: &Word| {
-        word.key.len() == 1
-            || word.is_rare()
-            || word.is(Trait::Proper)
-            || word.has_any(&[Class::Trade, Class::Building, Class::Street])
-    };
-    let before = (run.start..core.start).rev().take_while(|&n| is_part(sentence.at(n)));
-    let after =
-        (core.end..run.end).take_while(|&n| is_part(sentence.at(n)) && may_follow(sentence.at(n)));
-    before.last().unwrap_or(core.start)..after.last().map_or(core.end, |n| n + 1)
 }

@@ -13,3 +13,4 @@ pub mod rerank;
 pub mod retrieve;
 pub mod score;
 pub mod spans;
+pub mod vet;
