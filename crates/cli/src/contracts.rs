@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +21,7 @@ use crate::manners::Console;
 /// How many files are read side by side for each thread, and how many bytes in all.
 const BATCH_FILES: usize = 16;
 const BATCH_BYTES: u64 = 32 << 20;
+const PIECE: usize = 2 << 20;
 
 /// The flags of every tool that reads contracts.
 #[derive(Args)]
@@ -154,6 +155,10 @@ pub fn find(paths: &[PathBuf], console: &Console) -> Result<Vec<ContractFile>> {
     let stdin = [PathBuf::from("-")];
     for path in if paths.is_empty() { &stdin } else { paths } {
         if path == "-" {
+            // Empty input is no document, though an empty file is a bad one.
+            if io::stdin().lock().fill_buf()?.is_empty() {
+                continue;
+            }
             files.push(ContractFile {
                 path: path.clone(),
                 doc: "stdin".into(),
@@ -250,6 +255,9 @@ impl ContractFile {
     fn bytes(&self) -> Result<Vec<u8>> {
         let too_large = "the file is over the limit of 1 GiB (split it)";
         ensure!(self.size <= MAX_FILE_BYTES, too_large);
+        if self.size > 2 * PIECE as u64 {
+            return Ok(self.bytes_in_pieces()?);
+        }
         let reader: Box<dyn Read> = if self.path == *"-" {
             Box::new(io::stdin())
         } else {
@@ -258,6 +266,17 @@ impl ContractFile {
         let mut bytes = Vec::with_capacity(self.size as usize + 1);
         reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, too_large);
+        Ok(bytes)
+    }
+
+    /// Copying a large file takes long enough to be worth all cores.
+    fn bytes_in_pieces(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size as usize];
+        bytes.par_chunks_mut(PIECE).enumerate().try_for_each(|(index, piece)| {
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start((index * PIECE) as u64))?;
+            file.read_exact(piece)
+        })?;
         Ok(bytes)
     }
 }

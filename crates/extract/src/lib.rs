@@ -6,6 +6,8 @@
 mod contract;
 mod drafting;
 mod formats;
+#[cfg(test)]
+mod fuzz;
 mod layout;
 mod paragraph;
 mod plain;

@@ -2,6 +2,8 @@
 
 use compact_str::CompactString;
 
+/// The bytes of a word that are looked at, so that text without spaces takes no longer to read.
+const LONGEST: usize = 100;
 pub const OPENING_QUOTES: [char; 5] = ['"', '“', '‘', '\'', '”'];
 pub const CLOSERS: [char; 6] = ['"', '”', '’', '\'', ')', ']'];
 
@@ -9,7 +11,7 @@ pub const CLOSERS: [char; 6] = ['"', '”', '’', '\'', ')', ']'];
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace()
         || c.is_control()
-        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{fffc}')
 }
 
 /// The words of clean text.
@@ -21,12 +23,19 @@ pub fn count(text: &str) -> usize {
     usize::from(!text.is_empty()) + text.bytes().filter(|&byte| byte <= b' ').count()
 }
 
+/// Whether the text has no more words, found without reading a long one.
+pub fn at_most(text: &str, words: usize) -> bool {
+    text.len() <= words * LONGEST && count(text) <= words
+}
+
 pub fn first(text: &str) -> &str {
-    split(text).next().unwrap_or_default()
+    split(&text[..text.floor_char_boundary(LONGEST)]).next().unwrap_or_default()
 }
 
 pub fn last(text: &str) -> &str {
-    split(text).next_back().unwrap_or_default()
+    split(&text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST))..])
+        .next_back()
+        .unwrap_or_default()
 }
 
 /// A word in lower case, without the punctuation around it.

@@ -10,6 +10,9 @@ use crate::{Keep, annotations, marks};
 const WORD_GAP: f32 = 0.15;
 /// The thickest line that is a rule, in points.
 const RULE: f64 = 2.5;
+pub const MAX_GLYPHS: usize = 200_000;
+/// More rules or pictures than this are a drawing's, and the rest are passed over.
+const MAX_SHAPES: usize = 20_000;
 
 /// One character. Its coordinates are those of the page turned so that it is upright.
 #[derive(Clone, Copy)]
@@ -92,6 +95,9 @@ impl Canvas {
     /// Shares the width of `place` among the characters of `text`.
     #[inline]
     pub fn spread(&mut self, text: &str, place: Glyph) {
+        if self.glyphs.len() > MAX_GLYPHS {
+            return;
+        }
         if let &[byte] = text.as_bytes() {
             return self.glyphs.push(Glyph { c: byte.into(), ..place });
         }
@@ -105,13 +111,19 @@ impl Canvas {
     /// Takes note of a painted shape's box, if it is a rule.
     pub fn shape(&mut self, bounds: Rect) {
         let (width, height) = (bounds.width(), bounds.height());
-        if width.min(height) <= RULE && width.max(height) > RULE && bounds.is_finite() {
+        if width.min(height) <= RULE
+            && width.max(height) > RULE
+            && bounds.is_finite()
+            && self.rules.len() < MAX_SHAPES
+        {
             self.rules.push(bounds);
         }
     }
 
     pub fn picture(&mut self, bounds: Rect) {
-        self.pictures.push(bounds.intersect(self.bounds));
+        if self.pictures.len() < MAX_SHAPES {
+            self.pictures.push(bounds.intersect(self.bounds));
+        }
     }
 
     pub fn into_page(mut self, source: &hayro_syntax::page::Page, keep: Keep) -> Page {
@@ -131,7 +143,7 @@ impl Canvas {
             let pictures = self.pictures.iter().map(|&picture| self.turned_box(picture, turn));
             words.extend(pictures.filter_map(small_picture));
         }
-        Page { height: self.turned_box(self.bounds, turn).bottom, words, rules, is_scan }
+        Page { words, rules, is_scan }
     }
 
     /// A scan may have a line stamped on it, and text may have been saved as curves.

@@ -7,6 +7,8 @@ use crate::canvas::Glyph;
 
 /// How many runs on one baseline are compared with each other. It bounds the work on any page.
 const NEIGHBOURS: usize = 200;
+/// The most glyphs that one rule marks.
+const LONGEST_LINE: usize = 1000;
 
 /// Glyphs drawn one after another, rightwards on one baseline.
 struct Run {
@@ -83,7 +85,7 @@ fn apply_rule(glyphs: &mut [Glyph], runs: &[Run], rule: &Rule) {
             run.glyphs.start
                 + run_glyphs.partition_point(|glyph| (glyph.left + glyph.right) / 2.0 < x)
         };
-        marked.extend(before(rule.left)..before(rule.right));
+        marked.extend((before(rule.left)..before(rule.right)).take(LONGEST_LINE - marked.len()));
     }
     if fits(rule, &struck, glyphs) {
         struck.into_iter().for_each(|index| glyphs[index].erased = true);

@@ -32,7 +32,7 @@ pub fn recognise(page: &hayro_syntax::page::Page) -> Result<Page> {
     let scale = (DOTS_PER_INCH / 72.0).min(MAX_SIDE / width.max(height));
     let hocr = tesseract(&grey_picture(page, scale), scale * 72.0)?;
     let words = words(&hocr, scale).context("cannot understand Tesseract's answer")?;
-    Ok(Page { height, words, ..Page::default() })
+    Ok(Page { words, ..Page::default() })
 }
 
 fn check_pictures(objects: &Dict, depth: usize) -> Result<()> {

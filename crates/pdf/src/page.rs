@@ -7,7 +7,6 @@ pub const PICTURE: char = '\u{fffc}';
 
 #[derive(Clone, Debug, Default)]
 pub struct Page {
-    pub height: f32,
     /// In the order in which they were drawn.
     pub words: Vec<Word>,
     pub rules: Vec<Rule>,

@@ -95,3 +95,28 @@ fn decoder(bytes: &[u8]) -> io::Take<DeflateDecoder<&[u8]>> {
     };
     DeflateDecoder::new(body).take(MAX_BYTES as u64 + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::read::ZlibEncoder;
+
+    use super::*;
+
+    fn deflate(bytes: impl Read) -> Vec<u8> {
+        let mut deflated = Vec::new();
+        ZlibEncoder::new(bytes, Compression::fast()).read_to_end(&mut deflated).unwrap();
+        deflated
+    }
+
+    #[test]
+    fn a_bomb_is_refused_in_a_page_and_among_the_objects() {
+        let bomb = deflate(io::repeat(b' ').take(MAX_BYTES as u64 + 1));
+        assert_eq!(inflate(&bomb).unwrap_err().to_string(), TOO_LARGE);
+        for (filter, data) in [("/FlateDecode", bomb.clone()), ("[/Fl/Fl]", deflate(&bomb[..]))] {
+            let head = format!("1 0 obj<</Type/ObjStm/Filter{filter}>>stream\n");
+            let file = [head.as_bytes(), &data, b"\nendstream"].concat();
+            assert_eq!(check_object_streams(&file).unwrap_err().to_string(), TOO_LARGE);
+        }
+    }
+}

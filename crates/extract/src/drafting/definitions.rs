@@ -35,14 +35,17 @@ pub fn is_quoted_definition(text: &str) -> bool {
 
 /// Whether a short paragraph is the term that the next defines. Beside it in a table, less shows it.
 pub fn defines(label: &str, text: &str, is_beside: bool) -> bool {
-    if label.len() > 120 || label.ends_with(['.', ';']) || is_quoted_definition(text) {
+    if label.len() > 120
+        || !is_beside && !text.starts_with(['m', 'M', 'h', 's', 'i'])
+        || label.ends_with(['.', ';'])
+        || is_quoted_definition(text)
+    {
         return false;
     }
     let term = Marker::parse(label).map_or(label, |marker| &label[marker.length..]);
     let is_quoted = term.starts_with(OPENING_QUOTES) || term.ends_with(['”', '"']);
     let goes_on = Marker::parse(text).is_none() && words::starts_lower(text);
-    is_beside && (is_quoted || goes_on)
-        || (is_beside || words::first(text) != "Includes") && says_meaning(words::split(text))
+    is_beside && (is_quoted || goes_on) || says_meaning(words::split(text))
 }
 
 fn after_quoted_term(text: &str) -> Option<&str> {

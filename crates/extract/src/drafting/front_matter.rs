@@ -1,8 +1,13 @@
 //! Tables of contents, whose entries would pass for clauses and headings.
 
+use itertools::Itertools;
+
 use super::{Ending, Marker};
 use crate::paragraph::Paragraph;
 use crate::words;
+
+const MAX_TABLES: usize = 100;
+const MAX_ENTRIES: usize = 2000;
 
 /// Whether a row of dots leads to a page number.
 pub fn is_contents_entry(text: &str) -> bool {
@@ -19,26 +24,24 @@ fn before_page_number(text: &str) -> Option<&str> {
     .then_some(before)
 }
 
-pub fn without_contents(paragraphs: Vec<Paragraph>) -> Vec<Paragraph> {
+pub fn without_contents(mut paragraphs: Vec<Paragraph>) -> Vec<Paragraph> {
     let mut is_contents = Vec::from_iter(
         paragraphs
             .iter()
             .map(|paragraph| paragraph.text().len() < 400 && is_contents_entry(paragraph.text())),
     );
-    for (index, paragraph) in paragraphs.iter().enumerate() {
-        let is_title = ["contents", "table of contents", "index"]
+    let is_title = |paragraph: &Paragraph| {
+        let text = paragraph.text().trim_end_matches(':');
+        ["contents", "table of contents", "index"]
             .iter()
-            .any(|title| paragraph.text().trim_end_matches(':').eq_ignore_ascii_case(title));
-        if is_title && !is_contents[index] {
-            is_contents[index..=index + entries(&paragraphs[index + 1..])].fill(true);
-        }
+            .any(|title| text.eq_ignore_ascii_case(title))
+    };
+    for index in paragraphs.iter().positions(is_title).take(MAX_TABLES) {
+        is_contents[index..=index + entries(&paragraphs[index + 1..])].fill(true);
     }
+    let mut is_contents = is_contents.into_iter();
+    paragraphs.retain(|_| is_contents.next() == Some(false));
     paragraphs
-        .into_iter()
-        .zip(is_contents)
-        .filter(|(_, is_contents)| !is_contents)
-        .map(|(paragraph, _)| paragraph)
-        .collect()
 }
 
 /// How many paragraphs after the title are entries: up to the last with a page number before any prose.
@@ -48,7 +51,7 @@ fn entries(paragraphs: &[Paragraph]) -> usize {
             || Ending::of(text) == Ending::Stop && words::count(text) > 8
     };
     let entries =
-        paragraphs.iter().map(Paragraph::text).take(2000).take_while(|text| !is_prose(text));
+        paragraphs.iter().map(Paragraph::text).take(MAX_ENTRIES).take_while(|text| !is_prose(text));
     // "Article 1" and "Schedule 1" end in a number too.
     let has_page = |text: &&str| {
         before_page_number(text).is_some_and(|before| !words::is_reference(words::last(before)))

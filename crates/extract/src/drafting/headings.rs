@@ -66,10 +66,10 @@ impl Opening<'_> {
     }
 
     fn by_style(&self) -> Option<usize> {
-        let (heading, rest) = self
-            .text
-            .split_at_checked(self.strong)
-            .filter(|(heading, rest)| !heading.is_empty() && !rest.is_empty())?;
+        let (heading, rest) =
+            self.text.split_at_checked(self.strong).filter(|(heading, rest)| {
+                !heading.is_empty() && words::at_most(heading, MAX_WORDS) && !rest.is_empty()
+            })?;
         let is_closed = heading.ends_with(['.', ':', '?', '-', '–', '—'])
             || rest.trim_start_matches(' ').starts_with(['.', ':', '-', '–', '—', '\t']);
         let is_whole = is_closed && !is_abbreviated(heading, rest)
@@ -79,7 +79,6 @@ impl Opening<'_> {
         let is_one = super::ends::first_sentence(heading) == heading.len();
         (is_whole
             && is_one
-            && words::count(heading) <= MAX_WORDS
             && (words::count(heading) < 7 && !heading.ends_with('.') || !has_modal(heading)))
         .then_some(heading.len())
     }

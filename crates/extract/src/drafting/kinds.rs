@@ -28,7 +28,11 @@ pub fn starts_note(text: &str) -> bool {
     };
     let is_order = || {
         matches!(&*words::bare(words::first(head)), "insert" | "delete" | "please" | "drafting")
-            && text.find(']').is_none_or(|close| close + 2 >= text.len())
+            && text
+                .bytes()
+                .take(2000)
+                .position(|byte| byte == b']')
+                .is_none_or(|close| close + 2 >= text.len())
     };
     let is_label = |label: &str| {
         words::count(label.trim()) <= 4
@@ -50,14 +54,11 @@ pub fn starts_note(text: &str) -> bool {
         || label.is_some_and(is_label)
 }
 
-/// A note runs to its closing bracket, or else to the end of its paragraph.
+/// Carries each note on from its first segment: to its closing bracket, or else to the end of its paragraph.
 pub fn mark_notes(segments: &mut [Segment]) {
     let mut at = 0;
     while let Some(segment) = segments.get(at) {
-        let by_heading = segment.heading.is_some_and(|heading| {
-            !segment.is_heading() && heading.len() < 30 && starts_note(&format!("{heading}:"))
-        });
-        if !by_heading && !starts_note(segment.text) {
+        if !segment.is_note {
             at += 1;
             continue;
         }
@@ -74,19 +75,30 @@ pub fn mark_notes(segments: &mut [Segment]) {
         let in_paragraph =
             || segments[at + 1..].iter().take_while(|segment| segment.role.is_none()).count();
         let end = at + 1 + closed.filter(|_| is_bracketed).unwrap_or_else(in_paragraph);
-        if by_heading {
-            (segments[at].heading, segments[at].range.start) = (None, segments[at].whole.start);
-        }
+
         segments[at..end].iter_mut().for_each(|segment| segment.is_note = true);
         at = end;
     }
 }
 
-/// The kind of a passage that is neither a note nor a definition.
-pub fn of(text: &str) -> Kind {
+/// The kind of a passage that starts with `first`.
+pub fn of(text: &str, first: &Segment, has_limbs: bool) -> Kind {
+    let is_list = has_limbs && first.ending == Ending::Colon && !words::is_title(first.text);
+    if first.is_note {
+        Kind::Note
+    } else if first.is_definition && words::count(text) > 2
+        || (is_list || is_sentence(text)) && is_prose(text)
+    {
+        Kind::Clause
+    } else {
+        Kind::Other
+    }
+}
+
+fn is_sentence(text: &str) -> bool {
     let ending = Ending::of(text);
     let is_foreign = || text.chars().filter(|&c| c > '\u{36f}' && c.is_alphabetic()).count() > 5;
-    let is_sentence = match ending {
+    match ending {
         Ending::Stop if !words::starts_lower(text) => {
             words::is_upper(text) && words::count(text) > 14
                 || !words::is_title(text)
@@ -95,12 +107,11 @@ pub fn of(text: &str) -> Kind {
         }
         Ending::Colon => words::has_verb(text) && !is_bare_lead_in(text),
         _ => words::has_verb(text) || is_foreign(),
-    };
-    if is_sentence && is_prose(text) { Kind::Clause } else { Kind::Other }
+    }
 }
 
 /// Not figures, blanks or a signature block.
-pub fn is_prose(text: &str) -> bool {
+fn is_prose(text: &str) -> bool {
     let letters = text.bytes().filter(|byte| byte.is_ascii_alphabetic() || *byte > 127).count();
     5 * letters >= 2 * text.len() && !is_signature(text)
 }

@@ -11,6 +11,8 @@ use crate::words;
 pub const LONGEST: usize = 250;
 /// Behind a longer lead-in, a model would not see much of a limb either.
 const LONGEST_LEAD_IN: usize = 130;
+/// A longer lead-in is given only once, so that the output stays in proportion to the file.
+const MAX_REPEATED_BYTES: usize = 3000;
 const MAX_DEPTH: usize = 8;
 /// How many sentences may stand between two limbs.
 const MAX_ASIDE: usize = 12;
@@ -163,11 +165,13 @@ impl Item {
             }
             return;
         };
-        let lead = Lead { ranges: [&lead.ranges[..], &[own]].concat(), words, first: lead.first };
+        let mut lead =
+            Lead { ranges: [&lead.ranges[..], &[own]].concat(), words, first: lead.first };
         let mut end = self.limbs[0].segments.start;
         for limb in &self.limbs {
             add_passages(&segments[..limb.segments.start], end, passages);
             limb.add(segments, &lead, passages);
+            lead.ranges.retain(|range| range.len() <= MAX_REPEATED_BYTES);
             end = limb.segments.end;
         }
     }

@@ -171,7 +171,7 @@ fn number(text: &str) -> Found<'_> {
                 || rest.starts_with("(a) ") && words::starts_upper(&rest[4..])
                 || label.len() < 3
                     && is_gap(rest)
-                    && words::count(rest) < 8
+                    && words::at_most(rest, 7)
                     && words::starts_upper(rest.trim_start())
                     && !rest.contains(|c: char| c.is_ascii_digit() || c == ',' || c == '.')
         }

@@ -12,6 +12,8 @@ mod lists;
 mod marker;
 mod outline;
 mod segments;
+#[cfg(test)]
+mod tests;
 
 use clausekit_pdf::PICTURE;
 use rayon::prelude::*;
@@ -22,9 +24,9 @@ pub use front_matter::is_contents_entry;
 pub use headings::part_label;
 pub use marker::{Marker, Style, roman};
 
+use crate::Sentence;
 use crate::contract::Draft;
 use crate::paragraph::{Anchor, Paragraph, Role};
-use crate::{Kind, Sentence, words};
 use lists::Passage;
 use outline::Outline;
 use segments::Segment;
@@ -32,15 +34,24 @@ use segments::Segment;
 pub fn parse(paragraphs: Vec<Paragraph>) -> Draft {
     let paragraphs = join_labels(front_matter::without_contents(paragraphs));
     let mut draft = Draft::default();
+    draft.text.reserve(paragraphs.iter().map(|paragraph| paragraph.text().len() + 1).sum());
     let offsets = Vec::from_iter(paragraphs.iter().map(|paragraph| write(paragraph, &mut draft)));
-    let segments = paragraphs.par_iter().zip(offsets).with_min_len(100);
+    let segments = paragraphs.par_iter().zip(offsets);
     let mut segments: Vec<_> =
         segments.flat_map_iter(|(paragraph, offset)| segments::of(paragraph, offset)).collect();
     kinds::mark_notes(&mut segments);
     let passages = lists::passages(&segments);
-    draft.text = flatten(&draft.text, &passages);
-    draft.sentences = sentences(&draft.text, &segments, &passages);
-    draft
+    let texts = || {
+        let text = flatten(&draft.text, &passages);
+        let sentences: Vec<_> =
+            passages.par_iter().map(|passage| sentence(&text, &segments, passage)).collect();
+        (text, sentences)
+    };
+    let (places, (text, mut sentences)) = rayon::join(|| places(&segments, &passages), texts);
+    for (sentence, place) in sentences.iter_mut().zip(places) {
+        [sentence.part, sentence.section, sentence.heading] = place;
+    }
+    Draft { text, sentences, ..draft }
 }
 
 /// Puts a defined term, or a number, in front of the text beside it. Other labels are headings.
@@ -95,36 +106,26 @@ fn flatten(text: &str, passages: &[Passage]) -> String {
     String::from_utf8(bytes).expect("one ASCII byte took the place of another")
 }
 
-fn sentences(text: &str, segments: &[Segment], passages: &[Passage]) -> Vec<Sentence> {
+/// The part, section and heading of each passage.
+fn places(segments: &[Segment], passages: &[Passage]) -> Vec<[Option<String>; 3]> {
     let (mut outline, mut entered) = (Outline::default(), 0);
-    let mut sentences = Vec::with_capacity(passages.len());
-    for passage in passages {
+    let places = passages.iter().map(|passage| {
         (entered..=passage.segments.start).for_each(|index| outline.enter(segments, index));
         entered = passage.segments.end;
-        let ranges = passage.lead_in.iter().chain([&passage.range]);
-        sentences.push(Sentence {
-            text: Vec::from_iter(ranges.map(|range| &text[range.clone()])).join(" "),
-            start: passage.range.start,
-            end: passage.range.end,
-            page: None,
-            part: outline.part(),
-            section: outline.section(),
-            heading: outline.heading(),
-            kind: if segments[passage.segments.start].is_note { Kind::Note } else { Kind::Clause },
-        });
-    }
-    sentences.par_iter_mut().zip(passages).with_min_len(200).for_each(|(sentence, passage)| {
-        let is_definition =
-            segments[passage.first].is_definition && words::count(&sentence.text) > 2;
-        let has_limbs = passage.segments.end > passage.first + 1
-            && segments[passage.first].ending == Ending::Colon
-            && !words::is_title(segments[passage.first].text);
-        if sentence.kind == Kind::Clause
-            && !is_definition
-            && !(has_limbs && kinds::is_prose(&sentence.text))
-        {
-            sentence.kind = kinds::of(&sentence.text);
-        }
+        [outline.part(), outline.section(), outline.heading()]
     });
-    sentences
+    places.collect()
+}
+
+fn sentence(text: &str, segments: &[Segment], passage: &Passage) -> Sentence {
+    let ranges = passage.lead_in.iter().chain([&passage.range]);
+    let text = Vec::from_iter(ranges.map(|range| &text[range.clone()])).join(" ");
+    let kind = kinds::of(&text, &segments[passage.first], passage.segments.end > passage.first + 1);
+    Sentence {
+        text,
+        start: passage.range.start,
+        end: passage.range.end,
+        kind,
+        ..Sentence::default()
+    }
 }

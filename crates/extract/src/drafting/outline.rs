@@ -41,6 +41,9 @@ impl<'a> Outline<'a> {
         if segment.part.is_some() && self.starts_part(segments, index) {
             *self = Self { part: segment.part, has_text: self.has_text, ..Self::default() };
         }
+        if segment.role.is_some() || !segment.markers.is_empty() {
+            self.headings.retain(|&(scope, _)| scope != Scope::Paragraph);
+        }
         if segment.role.is_some() && segment.markers.is_empty() {
             self.leave_limbs(segment);
         }
@@ -81,7 +84,6 @@ impl<'a> Outline<'a> {
 
     /// A plain paragraph is not under the limbs that are indented as far as it is.
     fn leave_limbs(&mut self, paragraph: &Segment) {
-        self.headings.retain(|&(scope, _)| scope != Scope::Paragraph);
         let kept = paragraph
             .is_definition
             .then(|| *self.over_definitions.get_or_insert(self.numbers.len()));
@@ -99,6 +101,7 @@ impl<'a> Outline<'a> {
         let next_number = |segment: &Segment| {
             segment.marker().filter(|marker| marker.is_clause_number()).map(top_number)
         };
+        let rest = &rest[..rest.len().min(LOOK_AHEAD)];
         let is_over_clauses = rest
             .iter()
             .find(|next| !next.is_heading() || !next.markers.is_empty())
@@ -106,7 +109,7 @@ impl<'a> Outline<'a> {
             .is_some();
         // It is a subheading if the clause has a heading of its own, and the numbers go on after it.
         let has_heading = self.headings.iter().any(|(scope, _)| matches!(scope, Scope::Number(_)));
-        let next = rest.iter().take(LOOK_AHEAD).find_map(next_number);
+        let next = rest.iter().find_map(next_number);
         let goes_on = self
             .numbers
             .first()

@@ -45,15 +45,17 @@ pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
     let mut list_end = 0;
     while !rest.is_empty() {
         let (start, role) = (place(rest), (rest.len() == all.len()).then_some(paragraph.role));
-        let markers = take_markers(&mut rest);
+        let is_in_list = all.len() - rest.len() < list_end;
+        let markers = take_markers(&mut rest, is_in_list);
         let at = all.len() - rest.len();
         let strong = &paragraph.styled.strong;
         let strong = if strong.start <= at + 1 { strong.end.saturating_sub(at) } else { 0 };
         let opening = Opening { text: rest, strong, marker: markers.last().copied() };
         let is_definition = role == Some(Role::Definition) || is_definition(rest);
         let part = part_label(rest).filter(|_| role.is_some() && markers.is_empty());
+        let is_note = super::kinds::starts_note(rest);
         let may_have_heading =
-            !is_definition && at >= list_end && (role.is_some() || !markers.is_empty());
+            !is_definition && !is_note && at >= list_end && (role.is_some() || !markers.is_empty());
         let length = if part.is_some() {
             rest.len()
         } else if may_have_heading {
@@ -95,19 +97,19 @@ pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
             indent: paragraph.indent,
             is_strong: strong > 0 || role == Some(Role::Heading),
             is_definition,
-            is_note: false,
+            is_note,
         });
         rest = after.trim_start();
     }
     segments
 }
 
-fn take_markers<'a>(rest: &mut &'a str) -> Vec<Marker<'a>> {
+fn take_markers<'a>(rest: &mut &'a str, is_in_list: bool) -> Vec<Marker<'a>> {
     let mut markers: Vec<Marker> = Vec::new();
     while markers.len() < MAX_MARKERS
         && let Some(marker) = Marker::parse(rest)
         && (markers.is_empty() || marker.is_first() && marker.style != Style::Unreadable)
-        && !starts_inline_list(&marker, rest)
+        && (is_in_list || !starts_inline_list(&marker, rest))
     {
         markers.push(marker);
         *rest = &rest[marker.length..];
@@ -123,14 +125,15 @@ fn starts_inline_list(marker: &Marker, text: &str) -> bool {
         _ => return false,
     };
     let rest = &text[marker.length..];
+    let sentence = &rest[..ends::first_sentence(&rest[..rest.floor_char_boundary(4000)])];
     text.starts_with('(')
         && !text[..marker.length].ends_with('\t')
-        && rest[..ends::first_sentence(rest)].contains(second)
-        && !rest.contains(&second.replace("(b)", "(a)").replace("(ii)", "(i)"))
+        && sentence.contains(second)
+        && !sentence.contains(&format!(" ({}) ", marker.label))
 }
 
 fn heading_length(opening: &Opening, role: Option<Role>) -> usize {
-    let is_short = words::count(opening.text) <= 16;
+    let is_short = words::at_most(opening.text, 16);
     if is_short
         && (role == Some(Role::Heading)
             || role == Some(Role::Label)

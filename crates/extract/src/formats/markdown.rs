@@ -75,7 +75,7 @@ impl Writer {
         self.end(Role::Body);
         if let Some(Some(next)) = self.lists.last_mut() {
             *next += 1;
-            let numbers = self.lists.iter().flatten().take(8).map(|next| format!("{}.", next - 1));
+            let numbers = self.lists.iter().take(8).flatten().map(|next| format!("{}.", next - 1));
             self.marker = Some(numbers.collect());
         } else {
             self.marker = Some("•".into());

@@ -16,7 +16,8 @@ use memchr::memmem;
 use crate::paragraph::Paragraph;
 use crate::{Options, Pages};
 
-const MAX_TEXT_BYTES: usize = 32 << 20;
+const MAX_TEXT_BYTES: usize = 16 << 20;
+const MAX_LINES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -38,7 +39,7 @@ impl Format {
         }
     }
 
-    /// By the first bytes, which cannot tell Markdown from text.
+    /// By the first bytes.
     fn sniff(bytes: &[u8]) -> Result<Self> {
         let head = &bytes[..bytes.len().min(1024)];
         let start = head
@@ -56,6 +57,14 @@ impl Format {
                 bail!("is an HTML page (download the contract again, or print the page to PDF)")
             }
             _ if start.starts_with(b"{\\rtf") => bail!("is an RTF file (save it as DOCX)"),
+            _ if start.starts_with(b"# ")
+                || [b"\n## ", b"\n\n# "]
+                    .iter()
+                    .any(|heading| memmem::find(head, *heading).is_some())
+                || start.starts_with(b"## ") =>
+            {
+                Ok(Self::Markdown)
+            }
             _ => Ok(Self::Text),
         }
     }
@@ -78,7 +87,7 @@ pub fn read(
     let format = named.unwrap_or(found);
     if format.name() != found.name() {
         let hint =
-            if found == Format::Text { String::new() } else { format!(" but {}", found.name()) };
+            if found.name() == "text" { String::new() } else { format!(" but {}", found.name()) };
         bail!("is not {}{hint}, whatever its name says (rename or replace it)", format.name());
     }
     match format {
@@ -91,9 +100,14 @@ pub fn read(
 }
 
 fn decode(bytes: &[u8]) -> Result<String> {
-    ensure!(bytes.len() <= MAX_TEXT_BYTES, "the text is over the limit of 32 MiB (split it)");
+    ensure!(bytes.len() <= MAX_TEXT_BYTES, "the text is over the limit of 16 MiB (split it)");
     let text = Source::new("line", Cursor::new(bytes.to_vec())).text();
     let text = text.map_err(|error| anyhow!("{}", error.to_string().replacen(':', " ", 1)))?;
     ensure!(!text.contains('\0'), "is not a PDF, a DOCX file or UTF-8 text");
+    let lines = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, text.as_bytes()).count());
+    ensure!(
+        lines[0].max(lines[1]) <= MAX_LINES,
+        "the text is over the limit of a million lines (split it)"
+    );
     Ok(text)
 }

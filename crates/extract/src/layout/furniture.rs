@@ -4,8 +4,11 @@
 //! file has no pages at all. So a page also ends wherever a page number stands.
 
 use std::hash::Hasher;
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHasher;
 
 use super::Row;
 use crate::drafting::{Marker, part_label};
@@ -14,45 +17,38 @@ use crate::words;
 /// How many rows from a page's end may be furniture.
 const REACH: usize = 7;
 
-/// The stretches of rows between the furniture. None is empty.
-pub fn remove(mut rows: Vec<Row>, is_typed: bool) -> Vec<Vec<Row>> {
-    rows.retain(|row| !row.texts().all(is_ornament));
+/// Gives for each sheet of rows the stretches between its furniture. None is empty.
+pub fn remove(
+    mut sheets: Vec<Vec<Row>>,
+    is_typed: bool,
+) -> impl IndexedParallelIterator<Item = Vec<Vec<Row>>> {
+    sheets.par_iter_mut().for_each(|rows| rows.retain(|row| !row.texts().all(is_ornament)));
+    let rows = Vec::from_iter(sheets.iter().flatten());
     let mut is_furniture = page_numbers(&rows);
     let ends = page_ends(&rows, &is_furniture);
     let running = Running::find(&rows, &ends);
-    for (page, pair) in ends.windows(2).enumerate() {
-        let downwards = Vec::from_iter((pair[0]..pair[1]).take(REACH + 1));
-        let upwards = Vec::from_iter((pair[0]..pair[1]).rev().take(REACH + 1));
-        for side in [downwards, upwards] {
-            let is_running =
-                |&&index: &&usize| is_furniture[index] || running.has(&rows[index], page);
-            let most = side.iter().take(REACH).take_while(is_running).count();
-            // Pages may also start alike, but only furniture stands apart from the text.
-            let stands_apart = |&count: &usize| {
-                side.get(count)
-                    .is_none_or(|&next| is_typed || are_apart(&rows[side[count - 1]], &rows[next]))
-            };
-            let count = if running.is_on_most_pages(&rows[side[most.max(1) - 1]]) {
-                most
-            } else {
-                (1..=most).rfind(stands_apart).unwrap_or(0)
-            };
-            side[..count].iter().for_each(|&index| is_furniture[index] = true);
-        }
-    }
+    let found = (ends.par_windows(2).enumerate()).flat_map_iter(|(page, pair)| {
+        let sides = [
+            (pair[0]..pair[1]).take(REACH + 1).collect(),
+            (pair[0]..pair[1]).rev().take(REACH + 1).collect(),
+        ];
+        sides.map(|side| running.peel(&rows, side, page, &is_furniture, is_typed)).concat()
+    });
+    found.collect::<Vec<_>>().into_iter().for_each(|index| is_furniture[index] = true);
     if is_typed {
         super::stamps::mark(&rows, &ends, &mut is_furniture);
     }
-    let mut rows = rows.into_iter().zip(is_furniture);
-    let stretches = ends.windows(2).map(|pair| {
-        Vec::from_iter(
-            rows.by_ref()
-                .take(pair[1] - pair[0])
-                .filter(|(_, is_furniture)| !is_furniture)
-                .map(|(row, _)| row),
-        )
-    });
-    stretches.filter(|rows| !rows.is_empty()).collect()
+    let firsts =
+        sheets.iter().scan(0, |next, rows| Some(std::mem::replace(next, *next + rows.len())));
+    let firsts = Vec::from_iter(firsts);
+    sheets.into_par_iter().zip(firsts).map(move |(rows, first)| {
+        let mut stretches: Vec<Vec<Row>> = Vec::new();
+        let kept = rows.into_iter().zip(first..).filter(|&(_, index)| !is_furniture[index]);
+        for (_, rows) in &kept.chunk_by(|&(_, index)| ends.partition_point(|&end| end <= index)) {
+            stretches.push(rows.map(|(row, _)| row).collect());
+        }
+        stretches
+    })
 }
 
 fn is_ornament(text: &str) -> bool {
@@ -65,7 +61,7 @@ fn are_apart(a: &Row, b: &Row) -> bool {
 }
 
 /// The index of each page's first row, and the count of rows.
-fn page_ends(rows: &[Row], is_number: &[bool]) -> Vec<usize> {
+fn page_ends(rows: &[&Row], is_number: &[bool]) -> Vec<usize> {
     let is_turn = |index: usize| {
         index == 0 || index == rows.len() || rows[index - 1].page != rows[index].page
     };
@@ -77,10 +73,12 @@ fn page_ends(rows: &[Row], is_number: &[bool]) -> Vec<usize> {
         .collect()
 }
 
-fn page_numbers(rows: &[Row]) -> Vec<bool> {
-    let numbers = Vec::from_iter(
-        rows.iter().enumerate().filter_map(|(index, row)| Some((index, page_number(row)?))),
-    );
+fn page_numbers(rows: &[&Row]) -> Vec<bool> {
+    let numbers: Vec<_> = rows
+        .par_iter()
+        .enumerate()
+        .filter_map(|(index, row)| Some((index, page_number(row)?)))
+        .collect();
     let mut is_number = vec![false; rows.len()];
     for (place, &(index, (value, is_plain))) in numbers.iter().enumerate() {
         let row = &rows[index];
@@ -135,40 +133,61 @@ fn page_number(row: &Row) -> Option<(u32, bool)> {
 
 /// The rows near pages' ends, by their wording.
 struct Running {
-    pages: FxHashMap<u64, Vec<usize>>,
+    /// Each wording with each page that has it, sorted.
+    places: Vec<(u64, usize)>,
     page_count: usize,
 }
 
 impl Running {
-    fn find(rows: &[Row], ends: &[usize]) -> Self {
-        let mut pages: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-        for (page, pair) in ends.windows(2).enumerate() {
+    fn find(rows: &[&Row], ends: &[usize]) -> Self {
+        let keys = ends.par_windows(2).map(|pair| {
             let near = (pair[0]..pair[1])
                 .filter(|index| index - pair[0] < REACH || pair[1] - index <= REACH);
-            for key in near.filter_map(|index| wording(&rows[index])) {
-                let pages = pages.entry(key).or_default();
-                if pages.last() != Some(&page) {
-                    pages.push(page);
-                }
-            }
-        }
-        Self { pages, page_count: ends.len() - 1 }
+            Vec::from_iter(near.filter_map(|index| wording(rows[index])).sorted().dedup())
+        });
+        let keys: Vec<_> = keys.collect();
+        let mut places = Vec::from_iter(
+            keys.iter().zip(0..).flat_map(|(keys, page)| keys.iter().map(move |&key| (key, page))),
+        );
+        places.par_sort_unstable();
+        Self { places, page_count: ends.len() - 1 }
     }
 
-    fn pages_of(&self, row: &Row) -> &[usize] {
-        wording(row).and_then(|key| self.pages.get(&key)).map_or(&[], Vec::as_slice)
+    /// The furniture among the rows of `side`, which lead from a page's edge inwards.
+    fn peel(
+        &self,
+        rows: &[&Row],
+        mut side: Vec<usize>,
+        page: usize,
+        is_number: &[bool],
+        is_typed: bool,
+    ) -> Vec<usize> {
+        let is_running = |&&index: &&usize| is_number[index] || self.has(rows[index], page);
+        let most = side.iter().take(REACH).take_while(is_running).count();
+        // Pages may also start alike, but only furniture stands apart from the text.
+        let ends_furniture = |&count: &usize| {
+            let last = rows[side[count - 1]];
+            is_typed
+                || self.is_on_most_pages(last)
+                || side.get(count).is_none_or(|&next| are_apart(last, rows[next]))
+        };
+        side.truncate((1..=most).rfind(ends_furniture).unwrap_or(0));
+        side
+    }
+
+    fn count(&self, row: &Row, pages: Range<usize>) -> usize {
+        let before = |key, page| self.places.partition_point(|&place| place < (key, page));
+        wording(row).map_or(0, |key| before(key, pages.end) - before(key, pages.start))
     }
 
     /// Whether the row recurs on the pages around this one.
     fn has(&self, row: &Row, page: usize) -> bool {
-        let pages = self.pages_of(row);
-        let near = pages.partition_point(|&other| other <= page + 6)
-            - pages.partition_point(|&other| other + 6 < page);
-        near >= if self.page_count <= 3 { 2 } else { 3 }
+        self.count(row, page.saturating_sub(6)..page + 7)
+            >= if self.page_count <= 3 { 2 } else { 3 }
     }
 
     fn is_on_most_pages(&self, row: &Row) -> bool {
-        let pages = self.pages_of(row).len();
+        let pages = self.count(row, 0..self.page_count);
         pages > 4 && 2 * pages > self.page_count
     }
 }

@@ -9,6 +9,8 @@ mod paragraphs;
 mod rows;
 mod stamps;
 
+use std::ops::Range;
+
 use clausekit_pdf::Page;
 use rayon::prelude::*;
 
@@ -48,6 +50,7 @@ struct Line {
     size: f32,
     start: Start,
     anchor: Anchor,
+    is_footnote: bool,
 }
 
 /// How a line follows the one before it in reading order.
@@ -61,32 +64,38 @@ enum Start {
     Label,
 }
 
-pub fn of_pages(mut pages: Vec<Page>) -> Vec<Paragraph> {
-    let rows = pages
-        .par_iter_mut()
-        .enumerate()
-        .map(|(index, page)| rows::of(std::mem::take(&mut page.words), index as u32 + 1));
-    let stretches = furniture::remove(rows.flatten_iter().collect(), false);
-    let lines = stretches.into_par_iter().flat_map_iter(|rows| {
-        let rules = &pages[rows[0].page as usize - 1].rules;
-        columns::order(rows, rules)
+pub fn of_pages(pages: Vec<Page>) -> Vec<Paragraph> {
+    let (rows, rules): (Vec<_>, Vec<_>) = (pages.into_par_iter().enumerate())
+        .map(|(index, page)| (rows::of(page.words, index as u32 + 1), page.rules))
+        .unzip();
+    let usual_size =
+        quantile(&mut Vec::from_iter(rows.iter().flatten().step_by(3).map(|row| row.size)), 0.5);
+    let lines = furniture::remove(rows, false).zip(rules).map(|(stretches, rules)| {
+        let mut lines =
+            Vec::from_iter(stretches.into_iter().flat_map(|rows| columns::order(rows, &rules)));
+        footnotes::mark(&mut lines, usual_size);
+        lines
     });
-    paragraphs::join(footnotes::postpone(lines.collect()))
+    let lines: Vec<_> = lines.collect();
+    let paragraphs = paragraphs::join(&footnotes::postpone(&lines));
+    lines.into_par_iter().for_each(drop);
+    paragraphs
 }
 
 /// For rows of a text file, which have no columns or sizes.
 pub fn of_typed_rows(rows: Vec<Row>) -> Vec<Paragraph> {
-    /// Longer lines were not wrapped: each is a paragraph.
-    const WIDEST: f32 = 700.0;
-    let mut rights = Vec::from_iter(rows.iter().map(Row::right).filter(|&right| right > 200.0));
-    let margin = Some(quantile(&mut rights, 0.8)).filter(|margin| (200.0..WIDEST).contains(margin));
-    let lines = furniture::remove(rows, true).into_iter().flat_map(|rows| {
+    /// Lines that are shorter or longer were not wrapped: each is a paragraph.
+    const WRAPPED: Range<f32> = 200.0..700.0;
+    let mut rights =
+        Vec::from_iter(rows.iter().map(Row::right).filter(|&right| right > WRAPPED.start));
+    let margin = Some(quantile(&mut rights, 0.8)).filter(|margin| WRAPPED.contains(margin));
+    let lines = furniture::remove(vec![rows], true).flatten().flat_map_iter(|rows| {
         let starts = std::iter::once(Start::Elsewhere).chain(std::iter::repeat(Start::Below));
         rows.into_iter()
             .zip(starts)
             .map(|(row, start)| row.into_line(margin.unwrap_or(f32::INFINITY), start))
     });
-    paragraphs::join(lines.collect())
+    paragraphs::join(&Vec::from_iter(&lines.collect::<Vec<_>>()))
 }
 
 impl Row {
@@ -119,7 +128,7 @@ impl Row {
             Piece { right: piece.right, ..line }
         });
         let (styled, anchor) = (joined.unwrap_or_default().styled, Anchor { at: 0, page, source });
-        Line { styled, left, right, margin, y, size, start, anchor }
+        Line { styled, left, right, margin, y, size, start, anchor, is_footnote: false }
     }
 }
 

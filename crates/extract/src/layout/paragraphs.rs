@@ -6,45 +6,41 @@ use super::{Line, Start, quantile};
 use crate::drafting::{
     Ending, Marker, Style, ends_sentence, is_contents_entry, is_definition, part_label,
 };
-use crate::paragraph::{Anchor, Paragraph, Role};
+use crate::paragraph::{Anchor, Paragraph, Role, Styled};
 use crate::spelling::Hyphens;
 use crate::words;
 
 const SOFT_HYPHEN: char = '\u{ad}';
 
-pub fn join(lines: Vec<Line>) -> Vec<Paragraph> {
-    let leading = usual_leading(&lines);
-    let hyphens = Hyphens::learn(&Vec::from_iter(lines.iter().map(Line::text)));
-    let breaks = (1..lines.len().max(1))
-        .into_par_iter()
-        .with_min_len(500)
-        .map(|index| !Pair::at(&lines, index, leading).runs_on());
-    let breaks: Vec<_> = breaks.collect();
+pub fn join(lines: &[&Line]) -> Vec<Paragraph> {
+    let learn = || Hyphens::learn(&Vec::from_iter(lines.iter().map(|line| line.text())));
+    let (leading, hyphens) = rayon::join(|| usual_leading(lines), learn);
+    let is_new = |index: usize| index == 0 || !Pair::at(lines, index, leading).runs_on();
+    let mut starts: Vec<_> =
+        (0..lines.len()).into_par_iter().filter(|&index| is_new(index)).collect();
+    // A label is one paragraph, however its lines end.
+    starts.dedup_by(|next, last| {
+        lines[*last].start == Start::Label
+            && lines[*next].start == Start::Below
+            && *next - *last < 14
+    });
+    starts.push(lines.len());
+    starts.par_windows(2).map(|pair| paragraph(&lines[pair[0]..pair[1]], &hyphens)).collect()
+}
 
-    let mut paragraphs: Vec<Paragraph> = Vec::new();
-    for (line, is_new) in lines.into_iter().zip(std::iter::once(true).chain(breaks)) {
-        match paragraphs.last_mut() {
-            Some(paragraph)
-                if !is_new || paragraph.role == Role::Label && line.start == Start::Below =>
-            {
-                append(paragraph, &line, &hyphens)
-            }
-            _ => {
-                let role = match line.start {
-                    Start::Label => Role::Label,
-                    Start::Cell => Role::Cell,
-                    _ => Role::Body,
-                };
-                paragraphs.push(Paragraph {
-                    styled: line.styled,
-                    indent: line.left,
-                    role,
-                    anchors: vec![line.anchor],
-                });
-            }
-        }
-    }
-    paragraphs
+fn paragraph(lines: &[&Line], hyphens: &Hyphens) -> Paragraph {
+    let role = match lines[0].start {
+        Start::Label => Role::Label,
+        Start::Cell => Role::Cell,
+        _ => Role::Body,
+    };
+    let mut styled = Styled::default();
+    styled.text.reserve(lines.iter().map(|line| line.text().len() + 1).sum());
+    styled.append(&lines[0].styled);
+    let mut paragraph =
+        Paragraph { styled, indent: lines[0].left, role, anchors: vec![lines[0].anchor] };
+    lines[1..].iter().for_each(|line| append(&mut paragraph, line, hyphens));
+    paragraph
 }
 
 fn append(paragraph: &mut Paragraph, line: &Line, hyphens: &Hyphens) {
@@ -59,17 +55,20 @@ fn append(paragraph: &mut Paragraph, line: &Line, hyphens: &Hyphens) {
     {
         styled.text.push(' ');
     }
-    paragraph.anchors.push(Anchor { at: styled.text.len(), ..line.anchor });
+    let place = |anchor: &Anchor| (anchor.page, anchor.source);
+    if paragraph.anchors.last().map(place) != Some(place(&line.anchor)) {
+        paragraph.anchors.push(Anchor { at: styled.text.len(), ..line.anchor });
+    }
     styled.append(&line.styled);
 }
 
 /// The distance in ems between two lines of one sentence.
-fn usual_leading(lines: &[Line]) -> f32 {
+fn usual_leading(lines: &[&Line]) -> f32 {
     quantile(&mut Vec::from_iter(lines.windows(2).filter_map(leading_within_sentence)), 0.6)
         .max(1.15)
 }
 
-fn leading_within_sentence(pair: &[Line]) -> Option<f32> {
+fn leading_within_sentence(pair: &[&Line]) -> Option<f32> {
     let [above, below] = pair else { return None };
     let is_lower = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_lowercase);
     let is_within = below.start == Start::Below
@@ -92,11 +91,11 @@ struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    fn at(lines: &'a [Line], index: usize, leading: f32) -> Self {
-        let (above, below) = (&lines[index - 1], &lines[index]);
+    fn at(lines: &[&'a Line], index: usize, leading: f32) -> Self {
+        let (above, below) = (lines[index - 1], lines[index]);
         let earlier = index
             .checked_sub(2)
-            .map(|earlier| &lines[earlier])
+            .map(|earlier| lines[earlier])
             .filter(|_| above.start == Start::Below);
         let word = (words::first(below.text()).len() + 1) as f32 * 0.55 * below.size;
         let slack = 0.08 * (above.margin - above.left).min(500.0);
@@ -112,7 +111,7 @@ impl<'a> Pair<'a> {
         // A passage may be set wider than the rest of its contract.
         let near = lines[index.saturating_sub(4)..lines.len().min(index + 4)].windows(2);
         let own = near
-            .filter(|pair| !std::ptr::eq(&pair[1], below))
+            .filter(|pair| !std::ptr::eq(pair[1], below))
             .filter_map(leading_within_sentence)
             .reduce(f32::min);
         let leading = own.map_or(leading, |own| own.max(leading).min(2.5));
@@ -132,7 +131,10 @@ impl<'a> Pair<'a> {
 
     fn runs_on(&self) -> bool {
         let (above, below) = (self.above.text(), self.below.text());
-        if matches!(self.below.start, Start::Cell | Start::Label) || is_contents_entry(above) {
+        if matches!(self.below.start, Start::Cell | Start::Label)
+            || self.above.is_footnote != self.below.is_footnote
+            || is_contents_entry(above)
+        {
             return false;
         }
         if let Some(marker) = Marker::parse(below) {

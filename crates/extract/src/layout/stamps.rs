@@ -11,7 +11,7 @@ const REACH: usize = 20;
 /// Marks the rows between each page's end and its text. `ends` are the rows that pages start at.
 ///
 /// Only a file that has plain noise at many of its pages' ends is taken for such a scan.
-pub fn mark(rows: &[Row], ends: &[usize], is_furniture: &mut [bool]) {
+pub fn mark(rows: &[&Row], ends: &[usize], is_furniture: &mut [bool]) {
     let text = |index: usize| rows[index].pieces[0].styled.text.as_str();
     let turns = &ends[1.min(ends.len() - 1)..ends.len() - 1];
     let is_noisy = |&&end: &&usize| {

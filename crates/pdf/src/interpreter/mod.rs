@@ -14,7 +14,7 @@ use hayro_syntax::page::Page;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use crate::canvas::{Canvas, Glyph};
+use crate::canvas::{Canvas, Glyph, MAX_GLYPHS as MAX_PAGE_GLYPHS};
 use crate::font::{Font, Symbol};
 use crate::lexer::{Lexer, Operands};
 use crate::{Keep, annotations, streams};
@@ -22,8 +22,7 @@ use path::Path;
 use text::{Cursor, Style};
 
 const MAX_NESTING: usize = 32;
-const MAX_PAGE_GLYPHS: usize = 500_000;
-const MAX_GLYPHS: usize = 50_000_000;
+const MAX_GLYPHS: usize = 30_000_000;
 const MAX_DRAWN_BYTES: usize = 1 << 30;
 
 /// What the pages of one file have in common.
@@ -38,7 +37,7 @@ impl Shared {
     pub fn check_totals(&self) -> Result<()> {
         ensure!(
             self.glyphs.load(Relaxed) <= MAX_GLYPHS,
-            "the text is over the limit of 50 million characters"
+            "the text is over the limit of 30 million characters"
         );
         ensure!(
             self.bytes.load(Relaxed) <= MAX_DRAWN_BYTES,
@@ -109,11 +108,15 @@ impl Interpreter<'_> {
     fn decode(&mut self, stream: &Stream) -> Result<Vec<u8>> {
         let content = streams::decode(stream)?;
         // A form that draws only other forms must use up the allowance too.
-        let cost = content.len() + 1024;
-        self.bytes += cost;
-        self.shared.bytes.fetch_add(cost, Relaxed);
-        ensure!(self.bytes <= streams::MAX_BYTES, "its drawing is over the limit of 64 MiB");
+        self.spend(content.len() + 1024)?;
         Ok(content)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes;
+        self.shared.bytes.fetch_add(bytes, Relaxed);
+        ensure!(self.bytes <= streams::MAX_BYTES, "its drawing is over the limit of 64 MiB");
+        Ok(())
     }
 
     fn run(
@@ -164,13 +167,17 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn font(&self, name: &[u8], resources: &Resources) -> Result<Arc<Font>> {
+    fn font(&mut self, name: &[u8], resources: &Resources) -> Result<Arc<Font>> {
         let name = Name::new(name).unwrap_or(Name::new_unescaped(name));
         let reference = resources.fonts.get_ref(&name);
         if let Some(font) =
             reference.and_then(|key| self.shared.fonts.lock().unwrap().get(&key).cloned())
         {
             return Ok(font);
+        }
+        if reference.is_none() {
+            // It has no number to be kept under, so it is loaded for every form that uses it.
+            self.spend(1 << 14)?;
         }
         // Viewers show a font that is missing as Helvetica.
         let helvetica =
