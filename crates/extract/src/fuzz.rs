@@ -83,6 +83,7 @@ fn page(random: &mut ChaCha8Rng) -> Page {
         for _ in 0..random.random_range(1..9) {
             let text = token(random);
             let right = left + text.len() as f32 * size / 2.0;
+            let text = if random.random_bool(0.1) { "" } else { text };
             words.push(Word {
                 text: text.into(),
                 left,

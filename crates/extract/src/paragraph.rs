@@ -50,7 +50,7 @@ impl Styled {
     pub fn push(&mut self, text: &str, strong: bool) {
         let start = self.text.len();
         self.text.push_str(text);
-        if strong {
+        if strong && !text.is_empty() {
             self.mark(start..self.text.len());
         }
     }

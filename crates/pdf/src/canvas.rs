@@ -188,10 +188,12 @@ fn words(glyphs: &[Glyph], keep: Keep) -> Vec<Word> {
     for glyph in glyphs {
         let is_space = glyph.c == ' ';
         let Some(word) = words.last_mut().filter(|word| is_space || goes_on(word, glyph)) else {
-            if !is_space && !glyph.erased {
+            if !is_space {
                 let Glyph { left, right, baseline, size, strong, .. } = *glyph;
                 let mut word = Word { left, right, baseline, size, strong, ..Word::default() };
-                word.text.push(glyph.c);
+                if !glyph.erased {
+                    word.text.push(glyph.c);
+                }
                 words.push(word);
             }
             continue;

@@ -87,17 +87,18 @@ fn apply_rule(glyphs: &mut [Glyph], runs: &[Run], rule: &Rule) {
         };
         marked.extend((before(rule.left)..before(rule.right)).take(LONGEST_LINE - marked.len()));
     }
-    if fits(rule, &struck, glyphs) {
+    // A line through justified text also crosses the wide space after it.
+    if fits(rule, &struck, glyphs, 2.0) {
         struck.into_iter().for_each(|index| glyphs[index].erased = true);
     }
-    if fits(rule, &underlined, glyphs) {
+    if fits(rule, &underlined, glyphs, 0.6) {
         underlined.into_iter().for_each(|index| glyphs[index].strong = true);
     }
 }
 
 /// A table's border or a form's line runs on past the text that it meets.
-fn fits(rule: &Rule, marked: &[usize], glyphs: &[Glyph]) -> bool {
+fn fits(rule: &Rule, marked: &[usize], glyphs: &[Glyph], ems: f32) -> bool {
     let marked = || marked.iter().map(|&index| &glyphs[index]);
-    marked().any(|glyph| glyph.left - rule.left < 0.6 * glyph.size)
-        && marked().any(|glyph| rule.right - glyph.right < 0.6 * glyph.size)
+    marked().any(|glyph| glyph.left - rule.left < ems * glyph.size)
+        && marked().any(|glyph| rule.right - glyph.right < ems * glyph.size)
 }

@@ -16,6 +16,7 @@ pub struct Page {
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
+    /// Empty if the word is struck out.
     pub text: CompactString,
     pub left: f32,
     pub right: f32,

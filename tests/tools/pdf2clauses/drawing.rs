@@ -13,7 +13,10 @@ pub fn pdf(pages: &[String], resources: &str, objects: &[String]) -> Vec<u8> {
     let first = 3 + objects.len();
     let kids = (0..pages.len()).map(|index| format!("{} 0 R", first + 2 * index)).join(" ");
     let fonts = "/Font<</F<</Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>/G 3 0 R>>";
-    let tree = format!("<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 600 800]/Resources<<{fonts}{resources}>>>>", pages.len());
+    let tree = format!(
+        "<</Type/Pages/Kids[{kids}]/Count {}/MediaBox[0 0 600 800]/Resources<<{fonts}{resources}>>>>",
+        pages.len()
+    );
     let mut all = [&["<</Type/Catalog/Pages 2 0 R>>".into(), tree], objects].concat();
     for content in pages {
         all.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", all.len() + 2));

@@ -8,7 +8,10 @@ use crate::running::{Ran, Scratch, finish, tools_folder};
 
 fn read_capped(path: &str) -> Ran {
     let script = r#"ulimit -d 1500000 -t 10 && exec "$0" --threads 2 "$1""#;
-    finish(Command::new("bash").args(["-c", script]).arg(tools_folder().join("pdf2clauses")).arg(path), "")
+    finish(
+        Command::new("bash").args(["-c", script]).arg(tools_folder().join("pdf2clauses")).arg(path),
+        "",
+    )
 }
 
 #[track_caller]
@@ -35,9 +38,15 @@ fn too_many_pages_or_glyphs() {
 
 #[test]
 fn forms_that_draw_themselves_or_multiply() {
-    let form = |next: usize| stream(&format!("/Subtype/Form/Resources<</XObject<</X {next} 0 R>>>>"), "/X Do /X Do /X Do");
+    let form = |next: usize| {
+        stream(
+            &format!("/Subtype/Form/Resources<</XObject<</X {next} 0 R>>>>"),
+            "/X Do /X Do /X Do",
+        )
+    };
     let file = |forms: &[String]| pdf(&["/X Do".into()], "/XObject<</X 3 0 R>>", forms);
-    assert_refused("loop.pdf", file(&[form(3)]), "limit of 32 deep");
+    assert_refused("loop.pdf", file(&[form(3)]), "holds no text");
+    assert_refused("deep.pdf", file(&Vec::from_iter((4..50).map(form))), "limit of 32 deep");
     let tree = Vec::from_iter((4..30).map(form).chain([stream("/Subtype/Form", "")]));
     assert_refused("tree.pdf", file(&tree), "limit of 64 MiB");
 }
@@ -51,7 +60,8 @@ fn a_word_file_that_inflates_or_nests() {
 #[test]
 fn deep_or_endless_input_within_the_limits_ends_in_time() {
     let scratch = Scratch::new();
-    let sentence = lines(72, 100, &["The Buyer shall pay for the goods within thirty days after delivery."]);
+    let sentence =
+        lines(72, 100, &["The Buyer shall pay for the goods within thirty days after delivery."]);
     let nested = format!("/Deep {}{}", "[".repeat(100_000), "]".repeat(100_000));
     let files = [
         scratch.write("nested.pdf", pdf(&[sentence + &"[q".repeat(100_000)], &nested, &[])),

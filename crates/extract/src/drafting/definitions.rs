@@ -24,6 +24,17 @@ pub fn is_definition(text: &str) -> bool {
         && says_meaning(rest)
 }
 
+/// "**Recipient**: the party that", where `strong` bytes are bold.
+pub fn is_strong_definition(text: &str, strong: usize) -> bool {
+    text.split_at_checked(strong).is_some_and(|(term, rest)| {
+        let has_colon = term.ends_with(':') || rest.starts_with(':');
+        has_colon
+            && words::at_most(term, 6)
+            && words::is_title(term)
+            && words::starts_lower(rest.trim_start_matches([':', ' ', '\t']))
+    })
+}
+
 pub fn is_quoted_definition(text: &str) -> bool {
     after_quoted_term(text).is_some_and(|rest| {
         let rest = words::split(rest)

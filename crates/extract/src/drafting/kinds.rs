@@ -72,8 +72,13 @@ pub fn mark_notes(segments: &mut [Segment]) {
             depth <= 0
         });
         let is_bracketed = segment.heading.unwrap_or(segment.text).starts_with('[');
-        let in_paragraph =
-            || segments[at + 1..].iter().take_while(|segment| segment.role.is_none()).count();
+        let goes_on = |pair: &&[Segment]| {
+            pair[1].role.is_none()
+                || pair[0].ending != Ending::Stop
+                    && pair[1].marker().is_some_and(|marker| !marker.is_clause_number())
+                    && words::starts_lower(pair[1].text)
+        };
+        let in_paragraph = || segments[at..].windows(2).take_while(goes_on).count();
         let end = at + 1 + closed.filter(|_| is_bracketed).unwrap_or_else(in_paragraph);
 
         segments[at..end].iter_mut().for_each(|segment| segment.is_note = true);
@@ -99,7 +104,7 @@ fn is_sentence(text: &str) -> bool {
     let ending = Ending::of(text);
     let is_foreign = || text.chars().filter(|&c| c > '\u{36f}' && c.is_alphabetic()).count() > 5;
     match ending {
-        Ending::Stop if !words::starts_lower(text) => {
+        Ending::Stop | Ending::Limb if !words::starts_lower(text) => {
             words::is_upper(text) && words::count(text) > 14
                 || !words::is_title(text)
                 || words::has_verb(text)

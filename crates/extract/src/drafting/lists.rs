@@ -15,7 +15,7 @@ const LONGEST_LEAD_IN: usize = 130;
 const MAX_REPEATED_BYTES: usize = 3000;
 const MAX_DEPTH: usize = 8;
 /// How many sentences may stand between two limbs.
-const MAX_ASIDE: usize = 12;
+const MAX_ASIDE: usize = 20;
 
 /// What becomes one sentence.
 #[derive(Debug)]
@@ -70,6 +70,20 @@ impl List {
         Self { style, ordinal, indent: segment.indent }
     }
 
+    /// Whether the segment can stand between two limbs, as more of the first.
+    fn may_hold(&self, segment: &Segment) -> bool {
+        let is_numbered = self.style.is_some_and(|style| style != Style::Bullet);
+        let is_within = match segment.marker() {
+            Some(_) => !self.takes(segment) && segment.indent > self.indent + 3.0,
+            None => {
+                segment.role.is_none()
+                    || segment.is_note
+                    || is_numbered && segment.indent >= self.indent
+            }
+        };
+        is_within && !segment.is_definition && !segment.is_heading()
+    }
+
     /// Whether the segment can be the list's next limb.
     fn takes(&self, segment: &Segment) -> bool {
         let is_level = (segment.indent - self.indent).abs() < 6.0;
@@ -96,10 +110,7 @@ impl Item {
                 || next.part.is_some()
                 || next.is_note != last.is_note
                 || next.role == Some(Role::Label) && next.is_heading();
-            // "(i)" after "(h):" starts a list, though it could follow in one.
-            let is_sibling = open.iter().any(|list| list.takes(next))
-                && !(last.ending == Ending::Colon
-                    && next.marker().is_some_and(|marker| marker.label == "i"));
+            let is_sibling = open.iter().any(|list| list.takes(next)) && !starts_roman(last, next);
             // "The duties are the following. (a) to pay" has only the wrong stop.
             let is_limb =
                 next.marker().is_some_and(|marker| marker.is_first() && !marker.is_clause_number())
@@ -110,7 +121,7 @@ impl Item {
             }
             if open.len() < MAX_DEPTH && starts_list(&segments[start], last, next) {
                 item.read_limbs(segments, open);
-            } else if goes_on(last, next) {
+            } else if goes_on(last, next) || is_consequence(&segments[start], last, next) {
                 item.segments.end += 1;
                 if let Some(limb) = item.limbs.last_mut() {
                     limb.segments.end = item.segments.end;
@@ -190,6 +201,26 @@ struct Lead {
     first: usize,
 }
 
+/// "(i)" after a colon starts a list, though it could follow "(h)" in one.
+fn starts_roman(last: &Segment, next: &Segment) -> bool {
+    last.ending == Ending::Colon && next.marker().is_some_and(|marker| marker.label == "i")
+}
+
+/// "If", "Where": what follows depends on it.
+fn is_condition(lead: &Segment) -> bool {
+    matches!(&*words::bare(words::first(lead.text)), "if" | "where" | "when" | "unless")
+}
+
+/// The words after the limbs of a condition may start with a name.
+fn is_consequence(first: &Segment, last: &Segment, next: &Segment) -> bool {
+    is_condition(first)
+        && last.ending == Ending::Limb
+        && next.markers.is_empty()
+        && next.heading.is_none()
+        && next.indent < last.indent
+        && !words::is_opener(words::first(next.text))
+}
+
 fn starts_list(first: &Segment, last: &Segment, next: &Segment) -> bool {
     let Some(marker) = next.marker() else {
         let is_item = words::starts_lower(next.text)
@@ -215,20 +246,12 @@ fn starts_list(first: &Segment, last: &Segment, next: &Segment) -> bool {
 
 /// Where the limb after one that ends at `end` starts.
 fn next_limb(segments: &[Segment], end: usize, list: &List, lead: &Segment) -> Option<usize> {
-    let is_aside = |segment: &&Segment| {
-        segment.markers.is_empty()
-            && !segment.is_definition
-            && !segment.is_heading()
-            && (segment.role.is_none()
-                || segment.is_note
-                || list.style.is_some_and(|style| style != Style::Bullet)
-                    && segment.indent >= list.indent)
-    };
+    let is_aside = |segment: &&Segment| list.may_hold(segment);
     let at = end + segments[end..].iter().take(MAX_ASIDE).take_while(is_aside).count();
-    let (last, next) = (
-        &segments[end - 1],
-        segments.get(at).filter(|next| list.takes(next) && !next.is_definition)?,
-    );
+    let next = segments.get(at).filter(|next| {
+        list.takes(next) && !next.is_definition && !starts_roman(&segments[at - 1], next)
+    })?;
+    let last = &segments[end - 1];
     let is_limb = match list.style {
         None => !next.is_strong && (words::starts_lower(next.text) || last.ending == Ending::Limb),
         Some(_) if next.is_heading() && next.is_strong => false,
@@ -246,9 +269,7 @@ fn needs_lead_in(lead: &Segment, limb: &Segment) -> bool {
     let last = words::bare(words::last(lead.text.trim_end_matches([':', '-', '–', '—', ' '])));
     let announces =
         lead.text.contains("follow") || lead.text.contains("below") || lead.text.contains("FOLLOW");
-    let is_condition =
-        matches!(&*words::bare(words::first(lead.text)), "if" | "where" | "when" | "unless")
-            && !announces;
+    let is_condition = is_condition(lead) && !announces;
     !is_sentence
         || lead.ending == Ending::Colon
             && limb.heading.is_none()

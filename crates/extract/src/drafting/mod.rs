@@ -67,7 +67,10 @@ fn join_labels(paragraphs: Vec<Paragraph>) -> Vec<Paragraph> {
                 label.role = Role::Body;
             }
             // The term is the lead-in of the limbs.
-            Some(label) if is_term(label) && Marker::parse(paragraph.text()).is_some() => {
+            Some(label)
+                if is_term(label)
+                    && Marker::parse(paragraph.text()).is_some_and(|marker| marker.is_first()) =>
+            {
                 label.role = Role::Definition;
                 joined.push(paragraph);
             }

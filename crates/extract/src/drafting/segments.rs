@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use clausekit_pdf::PICTURE;
 
+use super::definitions::is_strong_definition;
 use super::headings::Opening;
 use super::lists::LONGEST;
 use super::{Ending, Marker, Style, ends, is_definition, part_label};
@@ -51,7 +52,9 @@ pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
         let strong = &paragraph.styled.strong;
         let strong = if strong.start <= at + 1 { strong.end.saturating_sub(at) } else { 0 };
         let opening = Opening { text: rest, strong, marker: markers.last().copied() };
-        let is_definition = role == Some(Role::Definition) || is_definition(rest);
+        let is_definition = role == Some(Role::Definition)
+            || is_definition(rest)
+            || at == 0 && is_strong_definition(rest, strong);
         let part = part_label(rest).filter(|_| role.is_some() && markers.is_empty());
         let is_note = super::kinds::starts_note(rest);
         let may_have_heading =

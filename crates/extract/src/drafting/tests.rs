@@ -64,6 +64,16 @@ fn limbs_and_the_words_after_them_are_one_sentence() {
 }
 
 #[test]
+fn the_words_after_a_condition_may_start_with_a_name() {
+    let contract =
+        "4. If:\n\n    a. a member asks; and\n\n    b. the board agrees;\n\nAcme must meet them.";
+    assert_eq!(
+        texts(contract),
+        ["If: a. a member asks; and b. the board agrees; Acme must meet them."]
+    );
+}
+
+#[test]
 fn whole_sentences_under_a_lead_in_stand_alone() {
     let contract = "The parties agree as follows:\n\n(a) The Buyer shall pay.\n\n(b) The Seller shall deliver.";
     assert_eq!(texts(contract), ["The Buyer shall pay.", "The Seller shall deliver."]);

@@ -69,7 +69,8 @@ fn ranges(indices: &[usize]) -> String {
 /// A paragraph of each page's words, in the order in which they were drawn.
 fn as_drawn(pages: &[Page]) -> Vec<Paragraph> {
     let paragraphs = pages.iter().zip(1..).filter_map(|(page, number)| {
-        let text = page.words.iter().map(|word| &word.text).join(" ");
+        let text =
+            page.words.iter().map(|word| &word.text).filter(|text| !text.is_empty()).join(" ");
         let anchors = vec![Anchor { page: number, ..Anchor::default() }];
         Some(Paragraph {
             anchors,

@@ -4,7 +4,7 @@ use clausekit_pdf::Rule;
 
 use super::gutter::Gutter;
 use super::{Line, Row, Start, quantile};
-use crate::drafting::Marker;
+use crate::drafting::{Ending, Marker};
 use crate::words;
 
 /// How often a side is parted again.
@@ -169,6 +169,22 @@ fn are_apart(above: &Row, below: &Row) -> bool {
     below.y - above.y > LEADING * below.size
 }
 
+/// Where the text beside a label starts: above the label if that is centred on it, but below `floor`.
+fn top_beside(label: &Row, right: &[Row], floor: f32) -> f32 {
+    let above = &right[..right.partition_point(|row| row.y < label.y + 0.3 * label.size)];
+
+    let starts = |index: usize| match above[..index].last() {
+        Some(last) => match Ending::of(last.texts().last().unwrap_or_default()) {
+            Ending::Open => are_apart(last, &above[index]),
+            ending => ending != Ending::Colon,
+        },
+        None => true,
+    };
+    let is_beside = above.last().is_some_and(|last| label.y - last.y < label.size);
+    let start = (0..above.len()).rfind(|&index| starts(index)).map(|index| above[index].y);
+    start.filter(|&y| is_beside && y > floor + 0.5 * label.size).map_or(label.y, |y| y.min(label.y))
+}
+
 /// The heights at which a table's rows end: at its borders, and above each new label.
 fn cuts(left: &[Row], right: &[Row], borders: &[f32]) -> Vec<f32> {
     let band = |row: &Row| borders.partition_point(|&y| y < row.y);
@@ -192,7 +208,8 @@ fn cuts(left: &[Row], right: &[Row], borders: &[f32]) -> Vec<f32> {
             None => band(row) == 0 || Marker::is_alone(text),
         };
         if is_new {
-            cuts.push(row.y - 0.6 * row.size);
+            let floor = index.checked_sub(1).map_or(f32::MIN, |above| left[above].y);
+            cuts.push(top_beside(row, right, floor) - 0.6 * row.size);
         }
     }
     // What stands above the right side's first line is the end of the text before the table.

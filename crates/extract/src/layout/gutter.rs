@@ -113,8 +113,9 @@ impl Gutter {
                 && !crate::words::starts_lower(&row.pieces[0].styled.text)
         };
         let beside = rows.iter().filter(|row| !self.sides(row).1.is_empty() || both == 0);
-        let is_table = beside.take(if both > 2 { usize::MAX } else { 1 }).any(is_label)
-            || both > 0 && rows.len() >= both + 4 && rows.iter().any(is_label);
+        let is_table =
+            beside.take(if (1..=2).contains(&both) { 1 } else { usize::MAX }).any(is_label)
+                || both > 0 && rows.len() >= both + 4 && rows.iter().any(is_label);
         let is_wide = 2 * wide >= both || starts.len() >= 2 * both + 2;
         rows.len() > 1
             && (is_aligned && (is_table && is_wide || both >= 7) || is_table && is_ruled())

@@ -2,6 +2,7 @@
 //! `columns`, joined into `paragraphs`.
 
 mod columns;
+mod erasures;
 mod footnotes;
 mod furniture;
 mod gutter;
@@ -73,6 +74,7 @@ pub fn of_pages(pages: Vec<Page>) -> Vec<Paragraph> {
     let lines = furniture::remove(rows, false).zip(rules).map(|(stretches, rules)| {
         let mut lines =
             Vec::from_iter(stretches.into_iter().flat_map(|rows| columns::order(rows, &rules)));
+        erasures::close_up(&mut lines);
         footnotes::mark(&mut lines, usual_size);
         lines
     });
@@ -120,13 +122,16 @@ impl Row {
     fn into_line(self, margin: f32, start: Start) -> Line {
         let (left, right) = (self.left(), self.right());
         let Self { pieces, y, size, page, source } = self;
-        let joined = pieces.into_iter().reduce(|mut line, piece| {
-            let is_tab =
-                piece.left - line.right > 2.0 * size || !line.styled.text.contains([' ', '\t']);
-            line.styled.text.push(if is_tab { '\t' } else { ' ' });
-            line.styled.append(&piece.styled);
-            Piece { right: piece.right, ..line }
-        });
+        let joined = pieces
+            .into_iter()
+            .filter(|piece| piece.styled.text != erasures::ERASED)
+            .reduce(|mut line, piece| {
+                let is_tab =
+                    piece.left - line.right > 2.0 * size || !line.styled.text.contains([' ', '\t']);
+                line.styled.text.push(if is_tab { '\t' } else { ' ' });
+                line.styled.append(&piece.styled);
+                Piece { right: piece.right, ..line }
+            });
         let (styled, anchor) = (joined.unwrap_or_default().styled, Anchor { at: 0, page, source });
         Line { styled, left, right, margin, y, size, start, anchor, is_footnote: false }
     }

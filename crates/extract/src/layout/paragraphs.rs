@@ -185,8 +185,12 @@ impl<'a> Pair<'a> {
         if words::is_reference(last) && !self.is_heading() {
             return self.is_full && !self.is_apart || !has_tab && !words::starts_upper(rest);
         }
+        let is_after_item = self.above.text().ends_with(", and")
+            || self.above.text().ends_with(", or")
+            || last.ends_with(',');
         let is_item = has_tab
-            && (words::starts_upper(rest)
+            && (is_after_item
+                || words::starts_upper(rest)
                 || self.is_apart
                 || self.below.left < self.above.left - 1.0
                 || marker.is_first());

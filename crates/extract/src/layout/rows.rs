@@ -2,6 +2,7 @@
 
 use clausekit_pdf::{PICTURE, Word};
 
+use super::erasures::ERASED;
 use super::{Piece, Row, quantile};
 use crate::drafting::Marker;
 use crate::paragraph::Styled;
@@ -78,7 +79,7 @@ fn row(runs: &[Run], page: u32) -> Option<Row> {
             Some((piece, last))
                 if word.left - piece.right < WIDE_GAP * main.size && !is_picture(last) =>
             {
-                if is_spaced(last, word) {
+                if !piece.styled.text.is_empty() && !word.text.is_empty() && is_spaced(last, word) {
                     piece.styled.text.push(' ');
                 }
                 piece.styled.push(&word.text, word.strong);
@@ -103,8 +104,16 @@ fn row(runs: &[Run], page: u32) -> Option<Row> {
                 pieces.push(piece);
             }
         }
-        last = Some(word);
+        last = if word.text.is_empty() {
+            last.filter(|last| !is_picture(last)).or(Some(word))
+        } else {
+            Some(word)
+        };
     }
+    pieces
+        .iter_mut()
+        .filter(|piece| piece.styled.text.is_empty())
+        .for_each(|piece| piece.styled.text = ERASED.into());
     Row::new(pieces, page, 0)
 }
 
