@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use clausekit_pdf::PICTURE;
+
 use crate::words::is_blank;
 
 /// Text with single spaces, and a tab for a wide gap.
@@ -110,6 +112,12 @@ impl Paragraph {
 
     pub fn text(&self) -> &str {
         &self.styled.text
+    }
+
+    /// The bytes at the start that stand for a number saved as a picture. The contract's text lacks them.
+    pub fn picture_length(&self) -> usize {
+        let text = self.text();
+        text.strip_prefix(PICTURE).map_or(0, |rest| text.len() - rest.trim_start().len())
     }
 
     pub fn append(&mut self, separator: &str, other: &Self) {

@@ -8,6 +8,7 @@ use crate::{Kind, words};
 const LONGEST_NOTE: usize = 30;
 
 /// "[Guidance note: ...", "Drafting note: ...", "[Delete if ...".
+#[rustfmt::skip]
 pub fn starts_note(text: &str) -> bool {
     let head = &text[..text.floor_char_boundary(40)];
     let is_bracketed = head.starts_with(['[', '<']);
@@ -15,15 +16,8 @@ pub fn starts_note(text: &str) -> bool {
     let is_cue = |word: &str| {
         matches!(
             &*words::bare(word),
-            "note"
-                | "notes"
-                | "guidance"
-                | "nb"
-                | "n.b"
-                | "ntd"
-                | "instruction"
-                | "instructions"
-                | "tip"
+            "note" | "notes" | "guidance" | "nb" | "n.b" | "ntd" | "instruction"
+            | "instructions" | "tip"
         )
     };
     let is_order = || {
@@ -40,14 +34,8 @@ pub fn starts_note(text: &str) -> bool {
                 || is_cue(words::last(label))
                     && matches!(
                         &*words::bare(words::first(label)),
-                        "drafting"
-                            | "guidance"
-                            | "explanatory"
-                            | "user"
-                            | "important"
-                            | "please"
-                            | "drafter's"
-                            | "drafter’s"
+                        "drafting" | "guidance" | "explanatory" | "user" | "important"
+                        | "please" | "drafter's" | "drafter’s"
                     ))
     };
     is_bracketed && (words::split(head).take(3).any(is_cue) || is_order())

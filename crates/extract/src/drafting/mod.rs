@@ -1,21 +1,22 @@
 //! From paragraphs to sentences, by the habits of legal drafting.
 //!
 //! Paragraphs are cut into `segments`: a number, a heading and a sentence or a limb. `lists` puts
-//! limbs together, and the `outline` knows where in the contract each sentence stands.
+//! limbs together, `passages` keeps them short enough, and the `outline` knows where each stands.
 
 mod definitions;
 mod ends;
 mod front_matter;
 mod headings;
 mod kinds;
+mod limbs;
 mod lists;
 mod marker;
 mod outline;
+mod passages;
 mod segments;
 #[cfg(test)]
 mod tests;
 
-use clausekit_pdf::PICTURE;
 use rayon::prelude::*;
 
 pub use definitions::is_definition;
@@ -27,8 +28,8 @@ pub use marker::{Marker, Style, roman};
 use crate::Sentence;
 use crate::contract::Draft;
 use crate::paragraph::{Anchor, Paragraph, Role};
-use lists::Passage;
 use outline::Outline;
+use passages::Passage;
 use segments::Segment;
 
 pub fn parse(paragraphs: Vec<Paragraph>) -> Draft {
@@ -40,7 +41,7 @@ pub fn parse(paragraphs: Vec<Paragraph>) -> Draft {
     let mut segments: Vec<_> =
         segments.flat_map_iter(|(paragraph, offset)| segments::of(paragraph, offset)).collect();
     kinds::mark_notes(&mut segments);
-    let passages = lists::passages(&segments);
+    let passages = passages::of(&segments);
     let texts = || {
         let text = flatten(&draft.text, &passages);
         let sentences: Vec<_> =
@@ -84,16 +85,14 @@ fn join_labels(paragraphs: Vec<Paragraph>) -> Vec<Paragraph> {
     joined
 }
 
-/// Adds a paragraph to the text, and gives its offset. A number that is a picture is left out.
+/// Adds a paragraph to the text, and gives its offset.
 fn write(paragraph: &Paragraph, draft: &mut Draft) -> usize {
-    let shown = paragraph.text().strip_prefix(PICTURE).map_or(paragraph.text(), str::trim_start);
-    let hidden = paragraph.text().len() - shown.len();
-    let start = draft.text.len();
+    let (hidden, start) = (paragraph.picture_length(), draft.text.len());
     let anchors = paragraph.anchors.iter();
     draft.anchors.extend(
         anchors.map(|anchor| Anchor { at: start + anchor.at.saturating_sub(hidden), ..*anchor }),
     );
-    draft.text.extend([shown, "\n"]);
+    draft.text.extend([&paragraph.text()[hidden..], "\n"]);
     start
 }
 

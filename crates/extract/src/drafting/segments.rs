@@ -1,12 +1,9 @@
 //! Cuts a paragraph into its sentences, each with the numbers and the heading in front of it.
 
-use std::ops::Range;
-
-use clausekit_pdf::PICTURE;
-
 use super::definitions::is_strong_definition;
 use super::headings::Opening;
-use super::lists::LONGEST;
+use super::kinds::starts_note;
+use super::passages::LONGEST;
 use super::{Ending, Marker, Style, ends, is_definition, part_label};
 use crate::paragraph::{Paragraph, Role};
 use crate::words;
@@ -23,11 +20,10 @@ pub struct Segment<'a> {
     /// Empty after a heading on its own line.
     pub text: &'a str,
     pub ending: Ending,
-    /// Where its first marker and its text stand in the contract's text.
+    /// Where its first marker, its text and its end stand in the contract's text.
     pub start: usize,
-    pub range: Range<usize>,
-    /// The text with its heading, for when a line that looked like a heading is an item of a list.
-    pub whole: Range<usize>,
+    pub text_start: usize,
+    pub end: usize,
     /// None unless it starts a paragraph.
     pub role: Option<Role>,
     pub indent: f32,
@@ -37,74 +33,98 @@ pub struct Segment<'a> {
 }
 
 /// `offset` is where the paragraph stands in the contract's text.
-pub fn of(paragraph: &Paragraph, offset: usize) -> Vec<Segment<'_>> {
-    let all = paragraph.text();
-    let hidden = all.len() - all.strip_prefix(PICTURE).map_or(all, str::trim_start).len();
-    let place = |rest: &str| offset + (all.len() - rest.len()).saturating_sub(hidden);
-    let (mut segments, mut rest): (Vec<Segment>, _) = (Vec::new(), all);
-    // The end of a long sentence whose limbs are being cut apart.
-    let mut list_end = 0;
-    while !rest.is_empty() {
-        let (start, role) = (place(rest), (rest.len() == all.len()).then_some(paragraph.role));
-        let is_in_list = all.len() - rest.len() < list_end;
-        let markers = take_markers(&mut rest, is_in_list);
-        let at = all.len() - rest.len();
-        let strong = &paragraph.styled.strong;
-        let strong = if strong.start <= at + 1 { strong.end.saturating_sub(at) } else { 0 };
-        let opening = Opening { text: rest, strong, marker: markers.last().copied() };
+pub fn of(paragraph: &Paragraph, offset: usize) -> impl Iterator<Item = Segment<'_>> {
+    let mut cutter = Cutter { paragraph, offset, rest: paragraph.text(), list_end: 0 };
+    std::iter::from_fn(move || (!cutter.rest.is_empty()).then(|| cutter.segment()))
+}
+
+struct Cutter<'a> {
+    paragraph: &'a Paragraph,
+    offset: usize,
+    rest: &'a str,
+    /// The end of a long sentence whose limbs are being cut apart.
+    list_end: usize,
+}
+
+impl<'a> Cutter<'a> {
+    fn segment(&mut self) -> Segment<'a> {
+        let (start, role) = (self.at(), (self.at() == 0).then_some(self.paragraph.role));
+        let is_in_list = start < self.list_end;
+        let markers = take_markers(&mut self.rest, is_in_list);
+        let opening =
+            Opening { text: self.rest, strong: self.strong(), marker: markers.last().copied() };
+        let is_note = starts_note(self.rest);
         let is_definition = role == Some(Role::Definition)
-            || is_definition(rest)
-            || at == 0 && is_strong_definition(rest, strong);
-        let part = part_label(rest).filter(|_| role.is_some() && markers.is_empty());
-        let is_note = super::kinds::starts_note(rest);
+            || is_definition(self.rest)
+            || self.at() == 0 && is_strong_definition(self.rest, opening.strong);
+        let part = part_label(self.rest).filter(|_| role.is_some() && markers.is_empty());
         let may_have_heading =
-            !is_definition && !is_note && at >= list_end && (role.is_some() || !markers.is_empty());
-        let length = if part.is_some() {
-            rest.len()
-        } else if may_have_heading {
-            heading_length(&opening, role)
-        } else {
-            0
+            !is_definition && !is_note && !is_in_list && (role.is_some() || !markers.is_empty());
+        let heading = match part {
+            Some(part) => &self.take(self.rest.len())[part.len()..],
+            None if may_have_heading => self.take(heading_length(&opening, role)),
+            None => "",
         };
-        let (whole, heading) = (place(rest), &rest[part.map_or(0, str::len)..length]);
-        rest = &rest[length..];
+        let text_start = self.at();
         // After a heading, "(a)" starts a clause of its own.
-        let mut length = if length > 0 && Marker::parse(rest).is_some() {
-            0
-        } else if at < list_end {
-            list_end - at
+        let text = if !heading.is_empty() && Marker::parse(self.rest).is_some() {
+            ""
         } else {
-            sentence_length(rest)
+            self.take_sentence()
         };
-        if at < list_end || words::count(&rest[..length]) > LONGEST {
-            list_end = all.len() - rest.len() + length;
-            length = limb_length(&rest[..length]);
-        }
-        let (text, after) = rest.split_at(length);
-        let range = place(rest)..place(after);
-        let heading = heading.trim_matches(['.', ':', '-', '–', '—', ' ', '\t']);
-        segments.push(Segment {
+        let so_far = self.paragraph.text()[..self.at()].trim_end();
+        self.rest = self.rest.trim_start();
+        let [start, text_start, end] = [start, text_start, so_far.len()].map(|at| self.place(at));
+        Segment {
             markers,
             part,
-            heading: Some(heading).filter(|heading| !heading.is_empty()),
+            heading: Some(heading.trim_matches(['.', ':', '-', '–', '—', ' ', '\t']))
+                .filter(|heading| !heading.is_empty()),
             text,
-            ending: Ending::of(if text.is_empty() {
-                all[..all.len() - after.len()].trim_end()
-            } else {
-                text
-            }),
+            ending: Ending::of(if text.is_empty() { so_far } else { text }),
             start,
-            whole: whole..place(&all[all[..all.len() - after.len()].trim_end().len()..]).max(whole),
-            range,
+            text_start,
+            end,
             role,
-            indent: paragraph.indent,
-            is_strong: strong > 0 || role == Some(Role::Heading),
+            indent: self.paragraph.indent,
+            is_strong: opening.strong > 0 || role == Some(Role::Heading),
             is_definition,
             is_note,
-        });
-        rest = after.trim_start();
+        }
     }
-    segments
+
+    fn at(&self) -> usize {
+        self.paragraph.text().len() - self.rest.len()
+    }
+
+    /// From a byte of the paragraph to one of the contract's text.
+    fn place(&self, at: usize) -> usize {
+        self.offset + at.saturating_sub(self.paragraph.picture_length())
+    }
+
+    /// How many of the next bytes are bold, italic or underlined.
+    fn strong(&self) -> usize {
+        let strong = &self.paragraph.styled.strong;
+        if strong.start <= self.at() + 1 { strong.end.saturating_sub(self.at()) } else { 0 }
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        taken
+    }
+
+    /// The next sentence, or the next limb of a long one.
+    fn take_sentence(&mut self) -> &'a str {
+        if self.at() >= self.list_end {
+            let length = sentence_length(self.rest);
+            if words::count(&self.rest[..length]) <= LONGEST {
+                return self.take(length);
+            }
+            self.list_end = self.at() + length;
+        }
+        self.take(limb_length(&self.rest[..self.list_end - self.at()]))
+    }
 }
 
 fn take_markers<'a>(rest: &mut &'a str, is_in_list: bool) -> Vec<Marker<'a>> {
@@ -166,7 +186,7 @@ fn limb_length(sentence: &str) -> usize {
 /// A note in square brackets ends with them.
 fn sentence_length(text: &str) -> usize {
     let length = ends::first_sentence(text);
-    let close = super::kinds::starts_note(text).then(|| text[..length].rfind("] ")).flatten();
+    let close = starts_note(text).then(|| text[..length].rfind("] ")).flatten();
     close
         .filter(|&close| {
             text.starts_with('[')

@@ -1,6 +1,7 @@
 //! From words on pages to paragraphs: `rows`, less the `furniture`, in the order of their
 //! `columns`, joined into `paragraphs`.
 
+mod breaks;
 mod columns;
 mod erasures;
 mod footnotes;
