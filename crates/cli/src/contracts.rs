@@ -70,7 +70,8 @@ impl Reading {
         }
     }
 
-    /// Reads the files. `work` gets each with a digest of its bytes, on any thread, and `write` gets the results in order.
+    /// Reads the files. `work` gets each with a digest of its bytes, on any thread, and
+    /// `write` gets the results in order.
     pub fn each<T: Send>(
         &self,
         files: &[ContractFile],

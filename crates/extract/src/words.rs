@@ -46,13 +46,19 @@ pub fn bare(word: &str) -> CompactString {
 }
 
 pub fn starts_lower(text: &str) -> bool {
-    text.trim_start_matches(['(', '[']).starts_with(char::is_lowercase)
+    let text = text.trim_start_matches(['(', '[']);
+    text.starts_with(char::is_lowercase) && !is_brand(text)
+}
+
+/// "eBay" starts a sentence without a capital.
+fn is_brand(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'e' | b'i', b'A'..=b'Z', b'a'..=b'z', ..])
 }
 
 /// True of a script without capitals too.
 pub fn starts_upper(text: &str) -> bool {
     let text = text.trim_start_matches(|c| OPENING_QUOTES.contains(&c) || c == '[' || c == '(');
-    text.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase() || c == '*')
+    text.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase() || c == '*') || is_brand(text)
 }
 
 pub fn is_upper(text: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Where sentences end.
 
-use super::Marker;
 use super::definitions::is_quoted_definition;
+use super::{Marker, Style};
 use crate::words::{self, CLOSERS};
 
 /// How a line, a paragraph or a limb ends.
@@ -95,7 +95,7 @@ pub fn first_sentence(text: &str) -> usize {
         let is_spaced = next.len() < after.len();
         let ends = match &text[mark..at] {
             "।" | "。" => true,
-            ";" | ":" => is_spaced && is_quoted_definition(next),
+            ";" | ":" => is_spaced && (is_quoted_definition(next) || starts_clause(next)),
             "?" | "!" => is_spaced && words::starts_upper(next),
             "." if is_spaced => is_full_stop(&text[..mark], next),
             "." => {
@@ -116,6 +116,15 @@ pub fn first_sentence(text: &str) -> usize {
 /// Whether a line that ends in a full stop ends a sentence, given the next line.
 pub fn ends_sentence(line: &str, next: &str) -> bool {
     line.trim_end_matches(CLOSERS).strip_suffix('.').is_none_or(|before| is_full_stop(before, next))
+}
+
+/// "7.2 The", in text that has lost its line breaks.
+fn starts_clause(next: &str) -> bool {
+    Marker::parse(next).is_some_and(|marker| {
+        matches!(marker.style, Style::Decimal(_))
+            && marker.label.contains('.')
+            && words::is_opener(words::first(&next[marker.length..]))
+    })
 }
 
 fn starts_afresh(next: &str) -> bool {
@@ -160,9 +169,9 @@ fn is_full_stop(before: &str, next: &str) -> bool {
         None => {
             is_capital
                 || numbered
-                || next.starts_with(char::is_numeric)
+                || next.trim_start_matches(['-', ' ']).starts_with(char::is_numeric)
                     && word.len() > 3
-                    && word.bytes().all(|byte| byte.is_ascii_lowercase())
+                    && word.ends_with(char::is_lowercase)
         }
     }
 }

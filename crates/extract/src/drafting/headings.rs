@@ -1,6 +1,6 @@
 //! Headings, on a line of their own or run in before a clause's first sentence.
 
-use super::{Ending, Marker};
+use super::{Ending, Marker, Style};
 use crate::words;
 
 const MAX_WORDS: usize = 16;
@@ -58,8 +58,11 @@ impl Opening<'_> {
         if !words::starts_upper(self.text) || self.text.starts_with(words::OPENING_QUOTES) {
             return None;
         }
-        let length =
-            self.by_style().or_else(|| self.by_punctuation()).or_else(|| self.by_capitals())?;
+        let length = self
+            .by_style()
+            .or_else(|| self.by_punctuation())
+            .or_else(|| self.by_next_number())
+            .or_else(|| self.by_capitals())?;
         let rest = self.text[length..].trim_start_matches(['.', ':', '-', '–', '—', ' ', '\t']);
         (words::starts_upper(rest) && !rest.starts_with('(') || Marker::parse(rest).is_some())
             .then_some(self.text.len() - rest.len())
@@ -113,11 +116,41 @@ impl Opening<'_> {
         ((is_title || is_short) && is_closed).then_some(heading.len())
     }
 
+    /// "Termination 10.1 Either", "INSURANCE (a) Each".
+    fn by_next_number(&self) -> Option<usize> {
+        let head = &self.text[..self.text.floor_char_boundary(160)];
+        let (at, _) = head.match_indices([' ', '\t']).take(MAX_WORDS).find(|&(at, _)| {
+            let rest = &self.text[at + 1..];
+            let starts_clause = |marker: Marker| {
+                marker.is_first()
+                    && words::first(rest).contains(['.', ')'])
+                    && words::starts_upper(&rest[marker.length..])
+            };
+            Marker::parse(rest)
+                .filter(|marker| marker.style != Style::Bullet)
+                .is_some_and(starts_clause)
+        })?;
+        let (heading, last) = (&head[..at], words::last(&head[..at]));
+        let is_whole = last.ends_with(char::is_alphabetic)
+            && !words::is_reference(last)
+            && !words::is_joining(last);
+        // "John A. Smith" has no number in it.
+        let is_initial = self.text[at + 1..].starts_with(char::is_alphabetic)
+            && self.marker.is_none()
+            && !words::is_upper(heading);
+        (is_whole
+            && !is_initial
+            && words::is_title(heading)
+            && !words::has_verb(heading)
+            && !words::is_opener(words::first(heading)))
+        .then_some(at)
+    }
+
     /// "TERM This Agreement", "Governing Law The laws".
     fn by_capitals(&self) -> Option<usize> {
         let is_heading_word = |word: &&str| {
             !(words::is_opener(word) && !words::is_upper(word)) && words::starts_upper(word)
-                || matches!(*word, "and" | "of" | "&")
+                || matches!(*word, "and" | "of" | "&" | "to" | "by" | "on")
         };
         let count = words::split(self.text).take(8).take_while(is_heading_word).count();
         let length = words::split(self.text)
@@ -126,11 +159,17 @@ impl Opening<'_> {
             .sum::<usize>()
             .checked_sub(1)?;
         let (heading, next) = (self.text.get(..length)?, words::split(self.text).nth(count)?);
-        let is_heading = self.marker.is_some()
+        let is_prose = words::split(self.text).skip(count + 1).take(2).any(words::starts_lower);
+        let is_heading = (self.marker.is_some()
+            || is_prose
+                && next.len() > 2
+                && !words::is_opener(words::first(heading))
+                && !heading.contains(','))
             && words::is_opener(next)
             && !words::is_upper(next)
             && heading.ends_with(char::is_alphabetic);
-        (is_heading && !words::is_joining(words::last(heading))).then_some(length)
+        let is_whole = !words::is_joining(words::last(heading)) && !heading.ends_with("WHEREAS");
+        (is_heading && is_whole && !next.ends_with('.')).then_some(length)
     }
 }
 

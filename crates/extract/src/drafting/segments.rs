@@ -151,6 +151,7 @@ fn starts_inline_list(marker: &Marker, text: &str) -> bool {
     let sentence = &rest[..ends::first_sentence(&rest[..rest.floor_char_boundary(4000)])];
     text.starts_with('(')
         && !text[..marker.length].ends_with('\t')
+        && !words::is_opener(words::first(rest))
         && sentence.contains(second)
         && !sentence.contains(&format!(" ({}) ", marker.label))
 }

@@ -52,6 +52,15 @@ fn numbers_within_a_line_are_found_and_offsets_point_into_the_source() {
 }
 
 #[test]
+fn headings_are_found_in_text_that_has_lost_its_line_breaks() {
+    let contract = "It ends at Delivery. 5 Term and Termination 5.1 It lasts a year. 5.2 Governing Law This deed is English. 6. INSURANCE (a) eBay shall insure.";
+    assert_eq!(
+        places(contract),
+        ["||", "|5.1|Term and Termination", "|5.2|Governing Law", "|6(a)|INSURANCE"]
+    );
+}
+
+#[test]
 fn limbs_and_the_words_after_them_are_one_sentence() {
     let contract = "4.1 If:\n\n(a) the Buyer is late; or\n\n(b) the goods are lost,\n\nthe Seller may stop. It must say so.";
     assert_eq!(

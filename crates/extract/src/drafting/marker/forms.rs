@@ -75,7 +75,8 @@ fn number(text: &str) -> Found<'_> {
         (0, Style::Decimal(1)) => {
             rest.is_empty()
                 || rest.starts_with('\t')
-                || rest.starts_with("(a) ") && words::starts_upper(&rest[4..])
+                || is_gap(rest) && rest[..rest.floor_char_boundary(80)].contains(&format!(" {label}.1 ")) && words::starts_upper(rest.trim_start())
+|| rest.starts_with("(a) ") && words::starts_upper(&rest[4..])
                 || label.len() < 3
                     && is_gap(rest)
                     && words::at_most(rest, 7)
