@@ -12,6 +12,7 @@ mod label;
 mod make;
 mod pair;
 mod partition;
+mod pdf2clauses;
 mod report;
 mod rerank;
 mod retrieve;

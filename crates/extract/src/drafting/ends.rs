@@ -142,7 +142,7 @@ fn is_full_stop(before: &str, next: &str) -> bool {
             || !next.starts_with('(') && marker.label.contains('.')
     });
     let is_capital = words::starts_upper(next)
-        && !(next.starts_with('(') && !words::is_opener(words::first(next)));
+        && (!next.starts_with('(') || words::is_opener(words::first(next)));
     match abbreviation(before, word) {
         Some(Abbreviation::Leading) => matches!(word, "art" | "no") && starts_afresh(next),
         Some(Abbreviation::Trailing) if word.len() == 1 => {

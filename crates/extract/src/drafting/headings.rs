@@ -149,7 +149,7 @@ impl Opening<'_> {
     /// "TERM This Agreement", "Governing Law The laws".
     fn by_capitals(&self) -> Option<usize> {
         let is_heading_word = |word: &&str| {
-            !(words::is_opener(word) && !words::is_upper(word)) && words::starts_upper(word)
+            (words::is_upper(word) || !words::is_opener(word)) && words::starts_upper(word)
                 || matches!(*word, "and" | "of" | "&" | "to" | "by" | "on")
         };
         let count = words::split(self.text).take(8).take_while(is_heading_word).count();

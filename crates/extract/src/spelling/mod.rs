@@ -14,7 +14,7 @@ pub use ligatures::settle_doubts;
 pub use misreadings::mend_misreadings;
 
 /// Words and compounds in lower case, from the training contracts of CUAD (The Atticus Project,
-/// CC BY 4.0). `scripts/train/lexicon.py` writes the list.
+/// CC BY 4.0). `scripts/train/spelling.py` writes the list.
 pub fn is_known(word: &str) -> bool {
     static LEXICON: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| include_str!("lexicon.txt").lines().collect());
