@@ -5,6 +5,7 @@ mod browser;
 mod classify;
 mod classify_server;
 mod classify_train;
+mod dataset;
 mod dedup;
 mod encoder;
 mod fuse;

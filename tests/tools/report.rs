@@ -100,7 +100,7 @@ fn the_slider_moves_passages_between_found_and_not_found() {
     browser.press(&format!("{TAB}{HOME}"));
     assert_eq!(browser.texts("#found h3").len(), 2);
     let not_found = &browser.texts("#not-found")[0];
-    assert!(!not_found.contains("Governing Law"), "{not_found}");
+    assert!(!not_found.contains("Governing Law") && not_found.contains("Insurance"), "{not_found}");
     browser.assert_no_errors();
 
     records[1]["start"] = 0.into();

@@ -19,7 +19,7 @@ fn a_review_says_what_is_absent_what_differs_and_what_was_not_compared() {
         &[
             ("7.1", "Invoices must be paid in 30 days."),
             ("7.2", "The Supplier shall not be liable for any loss of data that it causes."),
-            ("8", "The Supplier indemnifies the Buyer."),
+            ("8", "The Supplier shall indemnify and hold harmless the Buyer."),
             ("9", "Notices are written."),
         ],
     );
@@ -44,7 +44,17 @@ fn a_review_says_what_is_absent_what_differs_and_what_was_not_compared() {
     );
     assert_eq!(browser.texts("#absent tbody th"), ["Indemnity"]);
     let differing = browser.texts(".differing td:not(:first-child)");
-    assert_eq!(differing, ["duty", "none", "UK not", "period", "90 days", "UK 30 days"]);
+    assert_eq!(
+        differing,
+        [
+            "duty",
+            "Supplier shall be liable for any",
+            "UK Supplier shall not be liable for",
+            "period",
+            "90 days",
+            "UK 30 days"
+        ]
+    );
     assert_eq!(
         browser.texts(".mine .text"),
         sentences.map(|(number, text)| format!("{number} {text}"))

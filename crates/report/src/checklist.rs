@@ -9,8 +9,8 @@ use regex::{RegexSet, RegexSetBuilder};
 
 pub struct Checklist {
     names: Vec<String>,
-    /// A category, and the phrases that together flag it.
-    rules: Vec<(usize, Vec<usize>)>,
+    /// A category, and the phrases that must be there or not to flag it.
+    rules: Vec<(usize, Vec<(usize, bool)>)>,
     phrases: RegexSet,
 }
 
@@ -35,10 +35,12 @@ impl Checklist {
             );
             let category = position(&mut names, name.trim().into());
             for rule in words.split([',', ';']) {
-                let needed = rule
-                    .split('+')
-                    .filter_map(pattern)
-                    .map(|phrase| position(&mut phrases, phrase));
+                let needed = rule.split('+').filter_map(|phrase| {
+                    Some((
+                        position(&mut phrases, pattern(phrase)?),
+                        !phrase.trim().starts_with('!'),
+                    ))
+                });
                 rules.push((category, needed.collect_vec()));
             }
         }
@@ -73,8 +75,9 @@ impl Checklist {
         for text in clause.heading.iter().chain([&clause.text]) {
             let found = self.phrases.matches(&words(text));
             for (category, needed) in &self.rules {
-                strengths[*category] +=
-                    usize::from(needed.iter().all(|&phrase| found.matched(phrase)));
+                strengths[*category] += usize::from(
+                    needed.iter().all(|&(phrase, wanted)| found.matched(phrase) == wanted),
+                );
             }
         }
         self.names.iter().map(String::as_str).zip(strengths).filter(|(_, strength)| *strength > 0)
@@ -114,13 +117,14 @@ mod tests {
     fn stems_phrases_and_combinations_flag_clauses() {
         let checklist = Checklist::parse(
             "list",
-            "# x\r\nGod: ACT* of god,\r\n\r\nEnd: end + breach*\ngod: (vis) major",
+            "# x\r\nGod: ACT* of god,\r\n\r\nEnd: end + breach* + !never\ngod: (vis) major",
         )
         .unwrap();
         let flags = |text: &str| checklist.categories(&Clause::new(text));
         assert_eq!(flags("Acts of\nGod."), ["God"]);
         assert_eq!(flags("For breaches or vis major, we may end it."), ["God", "End"]);
         assert!(flags("We may amend it for breach, or a pact of gods.").is_empty());
+        assert!(flags("It will never end for breach.").is_empty());
         let error = Checklist::parse("list", "\nIndemnity").err().unwrap();
         assert!(error.to_string().starts_with("list:2: write a category"));
     }

@@ -1,5 +1,6 @@
 //! The whole section round a clause: all of "12" for a sentence of "12.3".
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use clausekit_records::{Clause, Document};
@@ -93,10 +94,7 @@ impl<'a> Contract<'a> {
         let clauses = clauses.into_iter().unique_by(|clause| (&clause.corpus, &clause.id));
         let clauses = clauses.sorted_by_key(|clause| clause.start).collect_vec();
         let has_offsets = clauses.iter().all(|clause| clause.start.and(clause.end).is_some());
-        let runs = clauses
-            .chunk_by(|a, b| a.part == b.part && top(a) == top(b))
-            .map(<[_]>::to_vec)
-            .collect_vec();
+        let runs = clauses.chunk_by(|a, b| same_section(a, b)).map(<[_]>::to_vec).collect_vec();
         let numbered = runs
             .iter()
             .enumerate()
@@ -109,11 +107,7 @@ impl<'a> Contract<'a> {
         }
     }
 
-    fn section(
-        &self,
-        run: usize,
-        clause: &Clause,
-    ) -> Option<(std::borrow::Cow<'a, str>, Range<usize>)> {
+    fn section(&self, run: usize, clause: &Clause) -> Option<(Cow<'a, str>, Range<usize>)> {
         let Some(text) = &self.text else {
             let line = |c: &&Clause| c.section.iter().chain([&c.text]).join(" ");
             let before = self.runs[run].iter().take_while(|other| other.id != clause.id);
@@ -145,6 +139,10 @@ impl<'a> Contract<'a> {
         }
         at
     }
+}
+
+pub fn same_section(first: &Clause, second: &Clause) -> bool {
+    first.part == second.part && top(first) == top(second)
 }
 
 /// The number of a clause's top-level section, else its heading.

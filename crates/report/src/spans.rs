@@ -69,7 +69,10 @@ pub fn categories<'a>(
     expected: &'a [String],
 ) -> Vec<&'a str> {
     let seen = spans.into_iter().map(|span| &span.category).unique().collect_vec();
-    let is_other_model = !seen.iter().any(|category| expected.contains(category));
-    let expected = if is_other_model { &[] } else { expected };
-    expected.iter().chain(seen).unique().map(String::as_str).collect()
+    let as_seen =
+        |name: &'a String| seen.iter().copied().find(|seen| seen.eq_ignore_ascii_case(name));
+    let is_other_model = expected.iter().all(|name| as_seen(name).is_none());
+    let expected =
+        expected.iter().filter(|_| !is_other_model).map(|name| as_seen(name).unwrap_or(name));
+    expected.chain(seen.iter().copied()).unique().map(String::as_str).collect()
 }

@@ -81,7 +81,9 @@ impl Tool for Report {
         counts
             .iter()
             .for_each(|(what, count)| console.count_if_any(&format!("{what} read"), *count));
-        let categories: Vec<String> = Vec::new();
+        let categories = Vec::from_iter(
+            clausekit_spans::shipped_categories().into_iter().map(|category| category.name),
+        );
         let setting = Setting {
             title: self.title.as_deref(),
             context: &context,

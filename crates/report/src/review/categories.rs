@@ -1,5 +1,6 @@
 //! Which categories my contract has, and which are usual in contracts like it.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use clausekit_records::{Clause, Span};
@@ -11,10 +12,13 @@ use serde::Serialize;
 use super::others::{Contract, Neighbours, Others};
 use super::rows::{Link, range_of};
 use crate::citation::citation;
+use crate::sections::same_section;
 use crate::{Setting, spans};
 
 /// A span with less is only a hint.
 const LIKELY: f64 = 0.5;
+/// In bytes. A long sentence meets many of a checklist's rules by its length alone.
+const LONGEST_EXAMPLE: usize = 400;
 /// Facts about a contract, which a template leaves blank. They are not terms to miss.
 const NOT_TERMS: [&str; 4] = ["Document Name", "Parties", "Agreement Date", "Effective Date"];
 
@@ -118,7 +122,7 @@ impl<'a> Categories<'a> {
             .filter_map(|name| self.absent(name));
         Summary {
             absent: absent
-                .sorted_by_key(|absent| std::cmp::Reverse((absent.in_similar, absent.in_all)))
+                .sorted_by_key(|absent| Reverse((absent.in_similar, absent.in_all)))
                 .collect(),
             checklist,
             spans,
@@ -127,10 +131,21 @@ impl<'a> Categories<'a> {
         }
     }
 
+    /// The sections with the most to say on a category come first: others only mention it.
     fn places(&self, name: &str) -> Vec<Link> {
-        let clauses = self.mine.iter().positions(|categories| categories.contains(&name));
-        let links = clauses.map(|position| Link::to(position, self.neighbours[position].clause));
-        let links = links.unique_by(|link| link.label.clone()).collect_vec();
+        let flagged =
+            self.mine.iter().positions(|categories| categories.contains(&name)).collect_vec();
+        let clause = |position: usize| self.neighbours[position].clause;
+        let strength = |&position: &usize| {
+            let mut flags = self.setting.checklist.flags(clause(position));
+            flags.find(|(category, _)| *category == name).map_or(1, |(_, strength)| strength)
+        };
+        let sections = flagged.chunk_by(|&a, &b| {
+            clause(a).heading == clause(b).heading && same_section(clause(a), clause(b))
+        });
+        let sections = sections
+            .sorted_by_cached_key(|section| Reverse(section.iter().map(strength).sum::<usize>()));
+        let links = sections.map(|section| Link::to(section[0], clause(section[0]))).collect_vec();
         // A title or a party's name may lie in text that is no clause.
         let elsewhere =
             self.spans.iter().find(|span| span.category == name && span.probability >= LIKELY);
@@ -139,7 +154,7 @@ impl<'a> Categories<'a> {
                 let next = self
                     .neighbours
                     .partition_point(|near| range_of(near.clause).start < span.start);
-                vec![Link::before(next, span.page)]
+                vec![Link::before(next)]
             }
             None => links,
         }
@@ -189,10 +204,16 @@ fn flag<'a>(clauses: &[&'a Clause], spans: &[&'a Span], setting: &'a Setting) ->
         }
     }
     let by_words = clauses.iter().flat_map(|&clause| {
-        setting.checklist.flags(clause).map(move |(name, strength)| (strength, name, clause))
+        setting.checklist.flags(clause).map(move |(name, strength)| (name, (strength, clause)))
     });
-    for (_, name, clause) in by_words.sorted_by_key(|(strength, ..)| std::cmp::Reverse(*strength)) {
-        flagged.entry(name).or_default().push(clause);
+    for (name, mut found) in by_words.into_group_map() {
+        // One word in passing does not make a contract one that has the category.
+        if found.len() > 1 || found[0].0 > 1 {
+            found.sort_by_key(|(strength, clause)| {
+                (clause.text.len() > LONGEST_EXAMPLE, Reverse(*strength))
+            });
+            flagged.entry(name).or_default().extend(found.into_iter().map(|(_, clause)| clause));
+        }
     }
     flagged
 }

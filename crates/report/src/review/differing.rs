@@ -1,12 +1,13 @@
 //! Where my contract and its counterparts part on an amount, a period or a duty.
 
-use clausekit_difference::{Kind, Traits};
+use clausekit_difference::{Difference, Kind, Traits};
 use clausekit_pages::Callout;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::others::{Hit, Neighbours};
-use super::rows::Link;
+use super::rows::{Link, own_words};
+use crate::sections::Text;
 
 /// Below this word Jaccard a "not" more or less is mostly drafting: "keep secret", "not disclose".
 const CLOSE_WORDING: f64 = 0.5;
@@ -14,66 +15,129 @@ const CLOSE_WORDING: f64 = 0.5;
 #[derive(Serialize)]
 pub struct Differing<'a> {
     place: Link,
-    heading: Option<&'a str>,
     text: &'a str,
     kind: &'static str,
     mine: Vec<String>,
     /// By corpus.
     theirs: Vec<(&'a str, Vec<String>)>,
+    /// Other contracts whose counterparts state the same amount or period as mine.
+    agreeing: usize,
+    is_sure: bool,
     #[serde(skip)]
     weight: f64,
 }
 
+/// One difference with one counterpart.
+struct Finding<'a> {
+    kind: &'static str,
+    corpus: &'a str,
+    quotes: [Vec<String>; 2],
+    is_sure: bool,
+    weight: f64,
+}
+
 /// The surest first.
-pub fn find<'a>(neighbours: &[Neighbours<'a>]) -> Vec<Differing<'a>> {
+pub fn find<'a>(contract: &Text<'a>, neighbours: &[Neighbours<'a>]) -> Vec<Differing<'a>> {
     let mut found = Vec::new();
     for (position, near) in neighbours.iter().enumerate() {
-        let (text, mine) = (&*near.clause.text, Traits::of(&near.clause.text));
-        let counterparts =
-            near.counterparts().map(|hit| (hit, Traits::of(&hit.clause.text))).collect_vec();
-        for kind in [Kind::Amount, Kind::Period, Kind::Negation, Kind::Modal] {
-            let weighed = counterparts.iter().filter_map(|(hit, theirs)| {
-                let callout = Callout::new(kind, [(text, &mine), (&hit.clause.text, theirs)]);
-                Some((weight(kind, &mine, theirs, hit)?, &*hit.clause.corpus, callout))
-            });
-            let weighed = weighed.collect_vec();
-            let Some(weight) = weighed.iter().map(|(weight, ..)| *weight).reduce(f64::max) else {
-                continue;
-            };
-            found.push(Differing {
+        let findings = near.counterparts().flat_map(|hit| compare(&near.clause.text, hit));
+        let findings = findings
+            .sorted_by(|a, b| {
+                (a.kind, b.is_sure).cmp(&(b.kind, a.is_sure)).then(b.weight.total_cmp(&a.weight))
+            })
+            .collect_vec();
+        found.extend(findings.chunk_by(|a, b| a.kind == b.kind).map(|alike| {
+            Differing {
                 place: Link::to(position, near.clause),
-                heading: near.clause.heading.as_deref(),
-                text,
-                kind: if matches!(kind, Kind::Negation | Kind::Modal) {
-                    "duty"
-                } else {
-                    kind.name()
-                },
-                mine: weighed[0].2.first.clone(),
-                theirs: weighed
-                    .into_iter()
-                    .map(|(_, corpus, callout)| (corpus, callout.other))
+                text: own_words(contract, near.clause),
+                kind: alike[0].kind,
+                mine: alike[0].quotes[0].clone(),
+                theirs: alike
+                    .iter()
+                    .map(|one| (one.corpus, one.quotes[1].clone()))
+                    .unique_by(|(corpus, _)| *corpus)
+                    .sorted()
                     .collect(),
-                weight,
-            });
-        }
+                agreeing: agreeing(near, alike[0].kind),
+                is_sure: alike[0].is_sure,
+                weight: alike[0].weight,
+            }
+        }));
     }
-    found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    found.sort_by(|a, b| b.is_sure.cmp(&a.is_sure).then(b.weight.total_cmp(&a.weight)));
     found
 }
 
-/// None if the difference is not one for the first page. The contract below it shows them all.
-fn weight(kind: Kind, mine: &Traits, theirs: &Traits, hit: &Hit) -> Option<f64> {
-    let difference = mine.differences(theirs).into_iter().find(|found| found.kind == kind)?;
-    let both_state_it = difference.ranges.iter().all(|side| !side.is_empty());
-    let is_close = hit.overlap >= CLOSE_WORDING;
-    let importance = match kind {
-        Kind::Negation => is_close.then_some(1.0)?,
-        Kind::Modal if is_close && both_state_it => 1.0,
-        Kind::Modal => both_state_it.then_some(0.3)?,
-        _ if both_state_it => 1.0,
-        _ if is_close => 0.8,
-        _ => 0.2,
+/// One counterpart alone could make a common term of mine look odd.
+fn agreeing(near: &Neighbours, name: &str) -> usize {
+    let Some(kind) = [Kind::Amount, Kind::Period].into_iter().find(|kind| kind.name() == name)
+    else {
+        return 0;
     };
-    Some(importance * (hit.score.max(hit.overlap) + hit.overlap))
+    let mine = Traits::of(&near.clause.text);
+    let same = near.close.iter().filter(|clause| !mine.differs(&Traits::of(&clause.text), kind));
+    same.unique_by(|clause| &clause.doc).count()
+}
+
+fn compare<'a>(mine: &str, hit: &Hit<'a>) -> Vec<Finding<'a>> {
+    let texts = [mine, &hit.clause.text];
+    let traits = texts.map(Traits::of);
+    let finding = |difference: Difference| {
+        let is_sure = sureness(&difference, hit.overlap >= CLOSE_WORDING)?;
+        let weight = hit.score.max(hit.overlap) + hit.overlap;
+        let (kind, quotes) = match difference.kind {
+            kind @ (Kind::Amount | Kind::Period) => {
+                let Callout { kind, first, other } =
+                    Callout::new(kind, [0, 1].map(|side| (texts[side], &traits[side])));
+                (kind, [first, other])
+            }
+            _ => (
+                "duty",
+                [0, 1].map(|side| vec![excerpt(texts[side], focus(&difference, texts, side))]),
+            ),
+        };
+        Some(Finding { kind, corpus: &hit.clause.corpus, quotes, is_sure, weight })
+    };
+    traits[0].differences(&traits[1]).into_iter().filter_map(finding).collect()
+}
+
+/// Whether the difference is sure to be one of substance. None if it is most likely drafting, which
+/// only the contract below the first page shows.
+fn sureness(difference: &Difference, is_close: bool) -> Option<bool> {
+    let both_state_it = difference.ranges.iter().all(|side| !side.is_empty());
+    match difference.kind {
+        Kind::Amount | Kind::Period => Some(both_state_it || is_close),
+        Kind::Modal if both_state_it => Some(is_close),
+        Kind::Negation | Kind::Party if is_close => Some(true),
+        _ => None,
+    }
+}
+
+/// The byte of one side's text at which it differs. For a missing "not", that is where the words
+/// before the other side's stand.
+fn focus(difference: &Difference, texts: [&str; 2], side: usize) -> usize {
+    let lead = |side: usize, at: usize| {
+        texts[side][..at].split_whitespace().next_back().unwrap_or_default()
+    };
+    let (ours, theirs) = (&difference.ranges[side], &difference.ranges[1 - side]);
+    let is_shared =
+        |at: usize| theirs.iter().any(|their| lead(1 - side, their.start) == lead(side, at));
+    let unshared = ours
+        .iter()
+        .map(|range| range.start)
+        .find(|&at| difference.kind != Kind::Negation || !is_shared(at));
+    unshared.unwrap_or_else(|| {
+        let is_ours =
+            |at: usize| ours.iter().any(|our| lead(side, our.start) == lead(1 - side, at));
+        let at = theirs.iter().map(|range| range.start).min_by_key(|&at| is_ours(at)).unwrap_or(0);
+        let ends =
+            texts[side].match_indices(lead(1 - side, at)).map(|(start, word)| start + word.len());
+        ends.min_by_key(|end| end.abs_diff(at)).unwrap_or(0)
+    })
+}
+
+/// Two words before `at`, and four from it.
+fn excerpt(text: &str, at: usize) -> String {
+    let before = text[..at].split_whitespace().tail(2);
+    before.chain(text[at..].split_whitespace().take(4)).join(" ")
 }

@@ -56,7 +56,7 @@ impl Review<'_> {
             "corpora": others.summary(&neighbours),
             "own_copies": others.own_copies,
             "categories": categories.summary(),
-            "differing": differing::find(&neighbours),
+            "differing": differing::find(&text, &neighbours),
             "rows": rows,
             "sections": script_json(&sections.used)?,
         });

@@ -29,6 +29,7 @@ pub struct Row<'a> {
 struct Mine<'a> {
     place: String,
     is_note: bool,
+    is_limb: bool,
     pieces: Vec<(String, Mark)>,
     categories: &'a [&'a str],
     /// By corpus: its counterpart, or its nearest hits.
@@ -50,32 +51,32 @@ struct Theirs<'a> {
 pub struct Link {
     anchor: String,
     pub label: String,
+    heading: Option<String>,
 }
 
 impl Link {
     pub fn to(position: usize, clause: &Clause) -> Self {
-        let label = match (&clause.section, clause.page) {
-            (Some(section), _) => clause.part.iter().chain([section]).join(", "),
-            (None, Some(page)) => format!("page {page}"),
-            (None, None) => clause
-                .part
-                .clone()
-                .or(clause.heading.clone())
-                .unwrap_or(format!("sentence {}", position + 1)),
-        };
-        Self { anchor: format!("clause-{position}"), label }
+        let page = || clause.page.map(|page| format!("page {page}"));
+        let number =
+            clause.section.clone().or_else(page).unwrap_or(format!("sentence {}", position + 1));
+        let label = clause.part.iter().chain([&number]).join(", ");
+        Self { anchor: format!("clause-{position}"), label, heading: clause.heading.clone() }
     }
 
-    pub fn before(position: usize, page: Option<u32>) -> Self {
-        Self {
-            anchor: format!("before-{position}"),
-            label: page.map_or("here".into(), |page| format!("page {page}")),
-        }
+    pub fn before(position: usize) -> Self {
+        Self { anchor: format!("before-{position}"), label: "in grey text".into(), heading: None }
     }
 }
 
 pub fn range_of(clause: &Clause) -> Range<usize> {
     clause.start.unwrap_or(0)..clause.end.unwrap_or(0)
+}
+
+/// A limb of a long list is compared with its lead-in in front, which the contract has only once.
+pub fn own_words<'a>(text: &Text<'a>, clause: &'a Clause) -> &'a str {
+    Some(text.slice(range_of(clause)))
+        .filter(|words| clause.text.ends_with(words))
+        .unwrap_or(&clause.text)
 }
 
 pub fn of<'a>(
@@ -95,7 +96,7 @@ pub fn of<'a>(
         } else {
             (between, "")
         };
-        let clause = Some(mine(near, flagged, sections));
+        let clause = Some(mine(near, own_words(text, near.clause), flagged, sections));
         rows.push(Row {
             before: before.trim(),
             categories_before: categories.at(gap),
@@ -114,7 +115,12 @@ pub fn of<'a>(
     rows
 }
 
-fn mine<'a>(near: &'a Neighbours, categories: &'a [&str], sections: &mut Sections) -> Mine<'a> {
+fn mine<'a>(
+    near: &'a Neighbours,
+    words: &str,
+    categories: &'a [&str],
+    sections: &mut Sections,
+) -> Mine<'a> {
     let clauses = [near.clause].into_iter().chain(near.counterparts().map(|hit| hit.clause));
     let Compared(mut sides) = Compared::new(&clauses.map(|clause| &*clause.text).collect_vec());
     let mut theirs = |hit: &Hit<'a>| Theirs {
@@ -126,5 +132,11 @@ fn mine<'a>(near: &'a Neighbours, categories: &'a [&str], sections: &mut Section
     };
     let columns = near.hits.iter().map(|hits| hits.iter().map(&mut theirs).collect()).collect();
     let is_note = near.clause.kind.as_deref() == Some("note");
-    Mine { place: place(near.clause), is_note, pieces: sides.remove(0).pieces, categories, columns }
+    let (mut pieces, mut lead_in) = (sides.remove(0).pieces, near.clause.text.len() - words.len());
+    let is_limb = lead_in > 0;
+    for (piece, _) in &mut pieces {
+        lead_in -= piece.drain(..lead_in.min(piece.len())).as_str().len();
+    }
+    pieces.retain(|(piece, _)| !piece.is_empty());
+    Mine { place: place(near.clause), is_note, is_limb, pieces, categories, columns }
 }
