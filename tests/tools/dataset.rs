@@ -1,12 +1,10 @@
 //! The Makefile from the sample contracts to a labelled dataset, a report and a review.
 
-use std::process::Command;
-
 use itertools::Itertools;
 use serde_json::Value;
 
 use crate::browser::Browser;
-use crate::running::{Ran, Scratch, finish, parse_lines, repository, tools_folder};
+use crate::running::{self, Ran, Scratch, parse_lines, repository};
 
 const FILES: [&str; 3] =
     ["AU/services-agreement.pdf", "IN/services-agreement.pdf", "UK/services-agreement.pdf"];
@@ -17,10 +15,9 @@ fn add_contract(scratch: &Scratch, file: &str) {
 }
 
 fn make(scratch: &Scratch, args: &[&str]) -> Ran {
-    let mut make = Command::new("make");
-    make.current_dir(scratch.path("")).arg("-f").arg(repository().join("Makefile"));
-    make.arg(format!("BIN={}", tools_folder().display())).arg("CONTRACTS=contracts");
-    finish(make.args(args), "")
+    let makefile = repository().join("Makefile");
+    let here = ["-C", &scratch.path(""), "-f", makefile.to_str().unwrap(), "CONTRACTS=contracts"];
+    running::make(&[&here, args].concat())
 }
 
 #[test]
@@ -80,7 +77,9 @@ fn a_contract_is_reviewed_against_the_other_corpora_or_its_own_draft() {
     std::fs::copy(scratch.path("contracts/IN/services-agreement.pdf"), scratch.path(&mine[4..]))
         .unwrap();
     assert_eq!(review(&[mine]), ["Yours", "AU", "UK"]);
-    assert!(browser.texts("#absent tbody th").contains(&"Data protection".into()));
+    assert!(
+        browser.texts("#absent tbody th").iter().any(|name| name.starts_with("Data protection"))
+    );
     assert!(browser.texts(".differing b").contains(&"15 (fifteen) days".into()));
     assert!(browser.texts(".mine .tag").contains(&"Governing Law".into()));
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use clausekit_difference::{Kind, Mention, Modal, Traits, differing_words};
+use clausekit_difference::{Kind, Mention, Modal, Traits, differing_words, word_jaccard};
 use serde::Serialize;
 
 use crate::cut;
@@ -45,6 +45,8 @@ impl Callout {
     }
 }
 
+/// The word Jaccard from which two sentences are worded alike.
+pub const CLOSE_WORDING: f64 = 0.5;
 const CALLED_OUT: [Kind; 4] = [Kind::Amount, Kind::Period, Kind::Negation, Kind::Modal];
 
 impl Compared {
@@ -56,9 +58,9 @@ impl Compared {
             let traits = Traits::of(other);
             let (mut terms, mut callouts) = (Vec::new(), Vec::new());
             let mut differences = first_traits.differences(&traits);
-            differences.retain(|found| {
-                found.kind != Kind::Modal || !is_only_tense([&first_traits, &traits])
-            });
+            let is_close = word_jaccard(first, other) >= CLOSE_WORDING;
+            differences
+                .retain(|found| is_of_substance(found.kind, [&first_traits, &traits], is_close));
             for kind in CALLED_OUT {
                 let Some(found) = differences.iter().find(|found| found.kind == kind) else {
                     continue;
@@ -77,9 +79,17 @@ impl Compared {
     }
 }
 
-/// "Shall mean" against "means": a bare present tense binds as "shall" does.
-fn is_only_tense(sides: [&Traits; 2]) -> bool {
-    sides.iter().flat_map(|traits| &traits.modals).all(|modal| modal.value == Modal::Duty)
+/// In sentences that are worded apart, most differences in force are only drafting.
+fn is_of_substance(kind: Kind, sides: [&Traits; 2], is_close: bool) -> bool {
+    // A bare present tense binds as "shall" does: "means", "shall mean".
+    let main = |traits: &Traits| traits.modals.first().map_or(Modal::Duty, |modal| modal.value);
+    let only_duties =
+        sides.iter().flat_map(|traits| &traits.modals).all(|modal| modal.value == Modal::Duty);
+    match kind {
+        Kind::Modal => !only_duties && (is_close || main(sides[0]) != main(sides[1])),
+        Kind::Negation => is_close || sides.iter().any(|traits| traits.negations.is_empty()),
+        _ => true,
+    }
 }
 
 /// Words are marked where `needed` of the ranges in `words` cover them: where no other side has them.

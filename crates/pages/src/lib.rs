@@ -9,7 +9,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value};
 use serde::Serialize;
 
-pub use compared::{Callout, Compared, Mark, Side};
+pub use compared::{CLOSE_WORDING, Callout, Compared, Mark, Side};
 pub use pieces::cut;
 
 const SHARED: &[(&str, &str)] = &[

@@ -9,9 +9,15 @@ use regex::{RegexSet, RegexSetBuilder};
 
 pub struct Checklist {
     names: Vec<String>,
-    /// A category, and the phrases that must be there or not to flag it.
-    rules: Vec<(usize, Vec<(usize, bool)>)>,
+    /// A category, and the conditions that together flag it.
+    rules: Vec<(usize, Vec<Condition>)>,
     phrases: RegexSet,
+}
+
+struct Condition {
+    phrase: usize,
+    is_wanted: bool,
+    in_heading: bool,
 }
 
 impl Checklist {
@@ -35,11 +41,13 @@ impl Checklist {
             );
             let category = position(&mut names, name.trim().into());
             for rule in words.split([',', ';']) {
-                let needed = rule.split('+').filter_map(|phrase| {
-                    Some((
-                        position(&mut phrases, pattern(phrase)?),
-                        !phrase.trim().starts_with('!'),
-                    ))
+                let needed = rule.split('+').map(str::trim).filter_map(|phrase| {
+                    let (is_wanted, in_heading) = (!phrase.starts_with('!'), phrase.ends_with(']'));
+                    Some(Condition {
+                        phrase: position(&mut phrases, pattern(phrase)?),
+                        is_wanted,
+                        in_heading,
+                    })
                 });
                 rules.push((category, needed.collect_vec()));
             }
@@ -72,12 +80,19 @@ impl Checklist {
     /// Each with its strength: how many rules the heading and the text meet.
     pub(crate) fn flags(&self, clause: &Clause) -> impl Iterator<Item = (&str, usize)> + use<'_> {
         let mut strengths = vec![0; self.names.len()];
-        for text in clause.heading.iter().chain([&clause.text]) {
-            let found = self.phrases.matches(&words(text));
+        let heading = clause.heading.as_deref().unwrap_or_default();
+        let [in_heading, in_text] =
+            [heading, &clause.text].map(|text| self.phrases.matches(&words(text)));
+        // Not every clause under "Indemnity and liability" is an indemnity.
+        let has_one_subject =
+            !heading.contains([',', '&', '/']) && !words(heading).contains(" and ");
+        for found in [&in_text].into_iter().chain(has_one_subject.then_some(&in_heading)) {
+            let holds = |condition: &Condition| {
+                let found = if condition.in_heading { &in_heading } else { found };
+                found.matched(condition.phrase) == condition.is_wanted
+            };
             for (category, needed) in &self.rules {
-                strengths[*category] += usize::from(
-                    needed.iter().all(|&(phrase, wanted)| found.matched(phrase) == wanted),
-                );
+                strengths[*category] += usize::from(needed.iter().all(holds));
             }
         }
         self.names.iter().map(String::as_str).zip(strengths).filter(|(_, strength)| *strength > 0)
@@ -125,6 +140,17 @@ mod tests {
         assert_eq!(flags("For breaches or vis major, we may end it."), ["God", "End"]);
         assert!(flags("We may amend it for breach, or a pact of gods.").is_empty());
         assert!(flags("It will never end for breach.").is_empty());
+        let under = |heading: &str, text| {
+            let clause = Clause { heading: Some(heading.into()), ..Clause::new(text) };
+            Checklist::parse("list", "A: fees\nB: [tax] + pay")
+                .unwrap()
+                .categories(&clause)
+                .join("")
+        };
+        assert_eq!(
+            [under("Fees", "x"), under("Fees and tax", "Pay."), under("x", "Pay tax.")],
+            ["A", "B", ""]
+        );
         let error = Checklist::parse("list", "\nIndemnity").err().unwrap();
         assert!(error.to_string().starts_with("list:2: write a category"));
     }

@@ -118,12 +118,15 @@ fn place<'a>(
         By::Doc => documents::propose(matches, &fixed.pairs, wanted, settings.seed)?,
     };
     let mut places = vec![None; matches.len()];
-    for split in [Split::Test, Split::Dev, Split::Train] {
+    for split in [Split::Test, Split::Dev, Split::Train]
+        .into_iter()
+        .filter(|split| !fixed.frozen.contains(split))
+    {
         let (wanted, mut count) = (wanted[split as usize], 0);
         for index in proposed.iter().positions(|&place| place == Some(split)) {
             if count >= wanted && settings.is_capped(split) {
                 account.surplus += 1;
-            } else if !fixed.frozen.contains(&split) && claims.claim(index, split) {
+            } else if claims.claim(index, split) {
                 places[index] = Some(split);
                 count += 1;
             }

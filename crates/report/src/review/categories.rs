@@ -17,6 +17,9 @@ use crate::{Setting, spans};
 
 /// A span with less is only a hint.
 const LIKELY: f64 = 0.5;
+/// The score from which a clause of mine may be of the same category as a hit.
+const ALIKE: f64 = 0.4;
+const MOST_DOUBTS: usize = 2;
 /// In bytes. A long sentence meets many of a checklist's rules by its length alone.
 const LONGEST_EXAMPLE: usize = 400;
 /// Facts about a contract, which a template leaves blank. They are not terms to miss.
@@ -29,7 +32,6 @@ pub struct Categories<'a> {
     /// For each of my clauses.
     pub mine: Vec<Vec<&'a str>>,
     others: FxHashMap<&'a str, Flagged<'a>>,
-    similar: Vec<&'a Contract<'a>>,
 }
 
 /// A contract's clauses by category, the surest first.
@@ -85,7 +87,6 @@ impl<'a> Categories<'a> {
             setting,
             mine: Vec::new(),
             others: others.contracts.par_iter().map(flagged).collect(),
-            similar: others.most_similar(neighbours),
         };
         let of_clause = |near: &Neighbours| {
             let by_words = setting.checklist.categories(near.clause);
@@ -102,7 +103,7 @@ impl<'a> Categories<'a> {
         here.map(|span| &*span.category).unique().collect()
     }
 
-    pub fn summary(&self) -> Summary<'a> {
+    pub fn summary(&self, similar: &[&'a str]) -> Summary<'a> {
         let every_span = self.spans.iter().chain(&self.setting.context.spans);
         let found = |name| Found { name, places: self.places(name) };
         let checklist =
@@ -119,14 +120,14 @@ impl<'a> Categories<'a> {
         let absent = missing
             .unique()
             .filter(|name| !NOT_TERMS.contains(name))
-            .filter_map(|name| self.absent(name));
+            .filter_map(|name| self.absent(name, similar));
         Summary {
             absent: absent
                 .sorted_by_key(|absent| Reverse((absent.in_similar, absent.in_all)))
                 .collect(),
             checklist,
             spans,
-            similar: self.similar.iter().map(|other| other.doc).collect(),
+            similar: similar.to_vec(),
             contracts: self.others.len(),
         }
     }
@@ -160,15 +161,18 @@ impl<'a> Categories<'a> {
         }
     }
 
-    /// None unless at least half of the similar contracts have the category.
-    fn absent(&self, name: &'a str) -> Option<Absent<'a>> {
-        let theirs =
-            self.similar.iter().filter_map(|other| self.others[other.doc].get(name)).collect_vec();
-        let clause = theirs.first().filter(|_| 2 * theirs.len() >= self.similar.len())?[0];
+    /// None unless at least half of the similar contracts, or of all, have the category.
+    fn absent(&self, name: &'a str, similar: &[&str]) -> Option<Absent<'a>> {
+        let example_in = |doc: &&str| Some(self.others[*doc].get(name)?[0]);
+        let in_similar = similar.iter().filter_map(example_in).collect_vec();
+        let in_all = self.others.keys().sorted().filter_map(example_in).collect_vec();
+        let is_usual =
+            2 * in_similar.len() >= similar.len() || 2 * in_all.len() >= self.others.len();
+        let clause = *in_similar.first().or(in_all.first()).filter(|_| is_usual)?;
         Some(Absent {
             name,
-            in_similar: theirs.len(),
-            in_all: self.others.values().filter(|flagged| flagged.contains_key(name)).count(),
+            in_similar: in_similar.len(),
+            in_all: in_all.len(),
             doubts: self.doubts(name),
             example: Example {
                 corpus: &clause.corpus,
@@ -178,20 +182,31 @@ impl<'a> Categories<'a> {
         })
     }
 
-    /// Clauses with an unlikely span of the category, or whose counterparts mostly have it.
+    /// Clauses with an unlikely span of the category, or that are like one that has it, the likeliest first.
     fn doubts(&self, name: &str) -> Vec<Link> {
         let has_it = |clause: &Clause| {
             let flagged = clause.doc.as_deref().and_then(|doc| self.others.get(doc)?.get(name));
             flagged.is_some_and(|flagged| flagged.iter().any(|other| other.id == clause.id))
         };
-        let doubtful = self.neighbours.iter().positions(|near| {
-            self.spans
+        let likelihood = |near: &Neighbours| {
+            let here = self
+                .spans
                 .iter()
-                .any(|span| span.category == name && overlaps(span, &range_of(near.clause)))
-                || 2 * near.close.iter().filter(|clause| has_it(clause)).count() > near.close.len()
-        });
-        let links = doubtful.map(|position| Link::to(position, self.neighbours[position].clause));
-        links.unique_by(|link| link.label.clone()).collect()
+                .filter(|span| span.category == name && overlaps(span, &range_of(near.clause)));
+            let alike = near.all.iter().filter(|hit| hit.score >= ALIKE && has_it(hit.clause));
+            here.map(|span| LIKELY + span.probability)
+                .chain(alike.map(|hit| hit.score))
+                .reduce(f64::max)
+        };
+        let doubtful = self
+            .neighbours
+            .iter()
+            .enumerate()
+            .filter_map(|(position, near)| Some((position, likelihood(near)?)));
+        let links = doubtful
+            .sorted_by(|a, b| b.1.total_cmp(&a.1))
+            .map(|(position, _)| Link::to(position, self.neighbours[position].clause));
+        links.unique_by(|link| link.label.clone()).take(MOST_DOUBTS).collect()
     }
 }
 

@@ -1,16 +1,13 @@
 //! Where my contract and its counterparts part on an amount, a period or a duty.
 
 use clausekit_difference::{Difference, Kind, Traits};
-use clausekit_pages::Callout;
+use clausekit_pages::{CLOSE_WORDING, Callout};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::others::{Hit, Neighbours};
 use super::rows::{Link, own_words};
 use crate::sections::Text;
-
-/// Below this word Jaccard a "not" more or less is mostly drafting: "keep secret", "not disclose".
-const CLOSE_WORDING: f64 = 0.5;
 
 #[derive(Serialize)]
 pub struct Differing<'a> {
@@ -64,7 +61,9 @@ pub fn find<'a>(contract: &Text<'a>, neighbours: &[Neighbours<'a>]) -> Vec<Diffe
             }
         }));
     }
-    found.sort_by(|a, b| b.is_sure.cmp(&a.is_sure).then(b.weight.total_cmp(&a.weight)));
+    let rank = |item: &Differing| (item.is_sure, item.is_sure || item.kind != "duty");
+    let weight = |item: &Differing| item.weight / (1 + item.agreeing) as f64;
+    found.sort_by(|a, b| rank(b).cmp(&rank(a)).then(weight(b).total_cmp(&weight(a))));
     found
 }
 
@@ -75,7 +74,7 @@ fn agreeing(near: &Neighbours, name: &str) -> usize {
         return 0;
     };
     let mine = Traits::of(&near.clause.text);
-    let same = near.close.iter().filter(|clause| !mine.differs(&Traits::of(&clause.text), kind));
+    let same = near.close().filter(|clause| !mine.differs(&Traits::of(&clause.text), kind));
     same.unique_by(|clause| &clause.doc).count()
 }
 
@@ -83,7 +82,7 @@ fn compare<'a>(mine: &str, hit: &Hit<'a>) -> Vec<Finding<'a>> {
     let texts = [mine, &hit.clause.text];
     let traits = texts.map(Traits::of);
     let finding = |difference: Difference| {
-        let is_sure = sureness(&difference, hit.overlap >= CLOSE_WORDING)?;
+        let is_sure = sureness(&difference, &traits, hit.overlap >= CLOSE_WORDING)?;
         let weight = hit.score.max(hit.overlap) + hit.overlap;
         let (kind, quotes) = match difference.kind {
             kind @ (Kind::Amount | Kind::Period) => {
@@ -103,11 +102,14 @@ fn compare<'a>(mine: &str, hit: &Hit<'a>) -> Vec<Finding<'a>> {
 
 /// Whether the difference is sure to be one of substance. None if it is most likely drafting, which
 /// only the contract below the first page shows.
-fn sureness(difference: &Difference, is_close: bool) -> Option<bool> {
+fn sureness(difference: &Difference, traits: &[Traits; 2], is_close: bool) -> Option<bool> {
     let both_state_it = difference.ranges.iter().all(|side| !side.is_empty());
+    let main_modals = traits.iter().filter_map(|traits| Some(traits.modals.first()?.value));
     match difference.kind {
         Kind::Amount | Kind::Period => Some(both_state_it || is_close),
-        Kind::Modal if both_state_it => Some(is_close),
+        Kind::Modal if is_close && both_state_it => Some(true),
+        Kind::Modal if !main_modals.into_iter().all_equal() => Some(false),
+        // Elsewhere a "not" more or less is mostly drafting: "keep secret", "not disclose".
         Kind::Negation | Kind::Party if is_close => Some(true),
         _ => None,
     }

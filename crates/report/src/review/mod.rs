@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use clausekit_pages::{Pages, script_json};
 use clausekit_records::{Corpora, Ranking};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::sections::{Sections, Text};
@@ -25,8 +26,8 @@ pub struct Review<'a> {
     pub min_score: f64,
 }
 
-impl Review<'_> {
-    pub fn render(&self, setting: &Setting) -> Result<String> {
+impl<'a> Review<'a> {
+    pub fn render(&self, setting: &Setting<'a>) -> Result<String> {
         let [document] = &self.mine.documents[..] else {
             bail!(
                 "a review needs one document record (`pdf2clauses --documents`), and got {}",
@@ -37,10 +38,14 @@ impl Review<'_> {
         self.mine.spans.iter().try_for_each(|span| spans::check(span, &text))?;
         let rankings = self.rankings(&document.doc)?;
         let others = Others::new(self.corpora, setting.context, document, &rankings)?;
-        let neighbours: Vec<_> = rankings
-            .iter()
-            .map(|ranking| others.neighbours(ranking, self.min_score))
-            .try_collect()?;
+        let hits: Vec<_> = rankings
+            .par_iter()
+            .map(|ranking| others.hits(ranking, self.min_score))
+            .collect::<Result<_>>()?;
+        let similar = others.most_similar(&hits);
+        let choose =
+            |(ranking, hits): (&&'a Ranking, _)| others.neighbours(&ranking.query, hits, &similar);
+        let neighbours = rankings.iter().zip(hits).map(choose).collect_vec();
 
         let categories = Categories::new(&self.mine.spans, &neighbours, &others, setting);
         let every_hit =
@@ -55,7 +60,7 @@ impl Review<'_> {
             "min_score": self.min_score,
             "corpora": others.summary(&neighbours),
             "own_copies": others.own_copies,
-            "categories": categories.summary(),
+            "categories": categories.summary(&similar),
             "differing": differing::find(&text, &neighbours),
             "rows": rows,
             "sections": script_json(&sections.used)?,
@@ -64,7 +69,7 @@ impl Review<'_> {
     }
 
     /// In the contract's order.
-    fn rankings(&self, doc: &str) -> Result<Vec<&Ranking>> {
+    fn rankings(&self, doc: &str) -> Result<Vec<&'a Ranking>> {
         let rankings =
             self.mine.rankings.iter().sorted_by_key(|ranking| ranking.query.start).collect_vec();
         ensure!(

@@ -12,7 +12,9 @@ use crate::Material;
 /// How many hits are shown where none is a counterpart.
 const NEAREST: usize = 3;
 /// How many contracts say what is usual for one like mine.
-const MOST_SIMILAR: usize = 10;
+const MOST_SIMILAR: usize = 5;
+/// A counterpart from one of those is shown before another that scores up to this much more.
+const LIKE_WITH_LIKE: f64 = 0.1;
 /// At this word Jaccard a clause is the same one redrafted, even if an edit reversed its effect.
 pub const SAME_WORDING: f64 = 0.7;
 
@@ -36,9 +38,9 @@ pub struct Contract<'a> {
 /// One of my clauses, with its best hits in each corpus.
 pub struct Neighbours<'a> {
     pub clause: &'a Clause,
+    /// What is shown for each corpus: its counterpart alone, or else its nearest hits.
     pub hits: Vec<Vec<Hit<'a>>>,
-    /// Every hit that scores as a counterpart, shown or not.
-    pub close: Vec<&'a Clause>,
+    pub all: Vec<Hit<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,56 +111,60 @@ impl<'a> Others<'a> {
         clause.doc.as_deref().is_some_and(|doc| self.own_copies.contains(&doc))
     }
 
-    /// Gives each corpus its counterpart alone, or else its nearest hits.
-    pub fn neighbours(&self, ranking: &'a Ranking, min_score: f64) -> Result<Neighbours<'a>> {
-        let mut all = Vec::new();
+    /// The ranking's hits, less those in my own contract.
+    pub fn hits(&self, ranking: &Ranking, min_score: f64) -> Result<Vec<Hit<'a>>> {
+        let mut hits = Vec::new();
         for hit in &ranking.hits {
             let clause = self.corpora.find(&hit.corpus, &hit.id)?;
             let overlap = word_jaccard(&ranking.query.text, &clause.text);
             let is_counterpart = hit.score >= min_score || overlap >= SAME_WORDING;
-            all.extend((!self.is_own(clause)).then_some(Hit {
+            hits.extend((!self.is_own(clause)).then_some(Hit {
                 clause,
                 score: hit.score,
                 overlap,
                 is_counterpart,
             }));
         }
-        // Of clauses that the model thinks equivalent, a redraft of mine is the one to read.
-        let redraft = |hit: &Hit| if hit.overlap >= SAME_WORDING { hit.overlap } else { 0.0 };
-        all.sort_by(|a, b| redraft(b).total_cmp(&redraft(a)).then(b.score.total_cmp(&a.score)));
-        let best_of = |name: &&str| {
-            let mut hits = all
-                .iter()
-                .filter(|hit| hit.clause.corpus == *name)
-                .take(NEAREST)
-                .copied()
-                .collect_vec();
-            if hits.first().is_some_and(|best| best.is_counterpart) {
-                hits.truncate(1);
-            }
-            hits
-        };
-        let close = all.iter().filter(|hit| hit.is_counterpart).map(|hit| hit.clause).collect();
-        Ok(Neighbours {
-            clause: &ranking.query,
-            hits: self.names.iter().map(best_of).collect(),
-            close,
-        })
+        Ok(hits)
     }
 
-    /// The contracts that share the most with mine for their size, the most similar first.
-    pub fn most_similar(&self, neighbours: &[Neighbours]) -> Vec<&Contract<'a>> {
-        let docs = neighbours
-            .iter()
-            .flat_map(|near| near.close.iter().filter_map(|clause| clause.doc.as_deref()).unique());
-        let shared = docs.counts();
+    /// The contracts that share the most with mine for their size, the most similar first. A clause
+    /// counts for less the more contracts have it, or boilerplate would make every NDA look alike.
+    pub fn most_similar(&self, hits: &[Vec<Hit>]) -> Vec<&'a str> {
+        let mut shared = FxHashMap::<_, f64>::default();
+        for hits in hits {
+            let close = hits.iter().filter(|hit| hit.is_counterpart);
+            let docs = close.filter_map(|hit| hit.clause.doc.as_deref()).unique().collect_vec();
+            docs.iter().for_each(|&doc| *shared.entry(doc).or_default() += 1.0 / docs.len() as f64);
+        }
         let similarity = |other: &Contract| {
-            shared.get(other.doc).copied().unwrap_or(0) as f64
-                / (neighbours.len() + other.searched) as f64
+            shared.get(other.doc).unwrap_or(&0.0) / ((hits.len() + other.searched) as f64).sqrt()
         };
         let ranked =
             self.contracts.iter().sorted_by(|a, b| similarity(b).total_cmp(&similarity(a)));
-        ranked.take(MOST_SIMILAR).collect()
+        ranked.take(MOST_SIMILAR).map(|other| other.doc).collect()
+    }
+
+    pub fn neighbours(
+        &self,
+        clause: &'a Clause,
+        mut all: Vec<Hit<'a>>,
+        similar: &[&str],
+    ) -> Neighbours<'a> {
+        let merit = |hit: &Hit| match hit.clause.doc.as_deref() {
+            // Of all counterparts, a redraft of mine is the one to read.
+            _ if hit.overlap >= SAME_WORDING => 2.0 + hit.overlap,
+            Some(doc) if hit.is_counterpart && similar.contains(&doc) => hit.score + LIKE_WITH_LIKE,
+            _ => hit.score,
+        };
+        all.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        let best_of = |name: &&str| {
+            let mut hits = all.iter().filter(|hit| hit.clause.corpus == *name).peekable();
+            let count =
+                if hits.peek().is_some_and(|best| best.is_counterpart) { 1 } else { NEAREST };
+            hits.take(count).copied().collect()
+        };
+        Neighbours { clause, hits: self.names.iter().map(best_of).collect(), all }
     }
 
     pub fn summary(&self, neighbours: &[Neighbours]) -> Vec<CorpusSummary<'a>> {
@@ -178,6 +184,11 @@ impl<'a> Others<'a> {
 impl<'a> Neighbours<'a> {
     pub fn counterpart(&self, column: usize) -> Option<&Hit<'a>> {
         self.hits[column].first().filter(|hit| hit.is_counterpart)
+    }
+
+    /// Every counterpart, shown or not.
+    pub fn close(&self) -> impl Iterator<Item = &'a Clause> {
+        self.all.iter().filter(|hit| hit.is_counterpart).map(|hit| hit.clause)
     }
 
     pub fn counterparts(&self) -> impl Iterator<Item = &Hit<'a>> {

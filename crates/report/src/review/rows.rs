@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::categories::Categories;
-use super::others::{Hit, Neighbours};
+use super::others::{Hit, Neighbours, SAME_WORDING};
 use crate::citation::{citation, place};
 use crate::sections::{Pointer, Sections, Text};
 
@@ -30,6 +30,8 @@ struct Mine<'a> {
     place: String,
     is_note: bool,
     is_limb: bool,
+    /// Only then is it worth marking every word of mine that differs.
+    has_redraft: bool,
     pieces: Vec<(String, Mark)>,
     categories: &'a [&'a str],
     /// By corpus: its counterpart, or its nearest hits.
@@ -138,5 +140,13 @@ fn mine<'a>(
         lead_in -= piece.drain(..lead_in.min(piece.len())).as_str().len();
     }
     pieces.retain(|(piece, _)| !piece.is_empty());
-    Mine { place: place(near.clause), is_note, is_limb, pieces, categories, columns }
+    Mine {
+        place: place(near.clause),
+        is_note,
+        is_limb,
+        has_redraft: near.counterparts().any(|hit| hit.overlap >= SAME_WORDING),
+        pieces,
+        categories,
+        columns,
+    }
 }
