@@ -6,6 +6,7 @@ use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, Simd, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
 
+use super::rows::largest;
 use crate::Matrix;
 
 /// Queries worked on together: enough independent sums to keep the multipliers busy.
@@ -143,7 +144,7 @@ fn exponentiate<I: Isa>(isa: I, scores: &mut [f32]) -> f32 {
     for vector in scores.chunks_exact(ops.len()) {
         highest = ops.max(highest, ops.load(vector));
     }
-    let (highest, mut sum) = (ops.fold_splat(highest, f32::MIN, f32::max), ops.zero());
+    let (highest, mut sum) = (ops.splat(largest::<I>(highest)), ops.zero());
     for vector in scores.chunks_exact_mut(ops.len()) {
         let shifted = ops.max(ops.sub(ops.load(vector), highest), ops.splat(NEGLIGIBLE));
         let weight = Exp::apply(isa, shifted);

@@ -1,11 +1,10 @@
 //! Linear layers in int8: a scale for each output's weights, and a range for each input row.
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
-use rten_vecmath::MinMax;
 
 use super::rows::vectorised;
+use super::smoothing::Smoothing;
 #[cfg(target_arch = "x86_64")]
 use super::vnni;
 use super::{Weights, dot};
@@ -20,9 +19,7 @@ pub struct Channels<'a> {
 }
 
 pub struct Int8Linear {
-    /// An input becomes `input * factor + offset` before it is rounded.
-    factors: Vec<f32>,
-    offsets: Vec<f32>,
+    smoothing: Smoothing,
     columns: Columns,
     kernel: Kernel,
 }
@@ -59,13 +56,12 @@ impl Int8Linear {
         }
         let smoothing: Vec<f32> =
             channels.spreads.iter().zip(&largest).map(|(x, w)| (x.max(1e-4) / w).sqrt()).collect();
+        let of_weights = Smoothing::new(smoothing.clone(), vec![0.0; weights.inputs]);
         let mut bytes = vec![0_i8; weights.values.len()];
         let mut columns = Columns { weight_sums: vec![], scales: vec![], bias: vec![] };
         let (mut smoothed, limit) = (vec![0.0; weights.inputs], Self::weight_limit());
         for ((row, bytes), bias) in rows.zip(bytes.chunks_mut(weights.inputs)).zip(&weights.bias) {
-            smoothed.copy_from_slice(row);
-            super::multiply(&mut smoothed, &smoothing);
-            let (low, high) = MinMax::new(&smoothed).dispatch();
+            let (low, high) = of_weights.apply(row, &mut smoothed);
             let scale = high.max(-low).max(1e-20) / limit;
             round_to_bytes(&smoothed, scale.recip(), 0.0, bytemuck::cast_slice_mut(bytes));
             columns.weight_sums.push(bytes.iter().map(|&byte| i32::from(byte)).sum());
@@ -74,7 +70,8 @@ impl Int8Linear {
         }
         let factors: Vec<f32> = smoothing.iter().map(|s| s.recip()).collect();
         let offsets = channels.means.iter().zip(&factors).map(|(m, f)| -m * f).collect();
-        Self { factors, offsets, columns, kernel: Kernel::new(&bytes, weights.inputs) }
+        let kernel = Kernel::new(&bytes, weights.inputs);
+        Self { smoothing: Smoothing::new(factors, offsets), columns, kernel }
     }
 
     /// 127, or 63 where the CPU adds pairs of products in 16 bits (AVX2), which could overflow.
@@ -96,15 +93,9 @@ impl Int8Linear {
         let mut rows = Rows { bytes: vec![0; input.values().len()], zeros: vec![], steps: vec![] };
         let mut smoothed = vec![0.0; input.width()];
         for (row, bytes) in input.rows().zip(rows.bytes.chunks_mut(input.width())) {
-            let terms = smoothed.iter_mut().zip(row).zip(self.factors.iter().zip(&self.offsets));
-            vectorised(
-                #[inline(always)]
-                || terms.for_each(|((to, x), (factor, offset))| *to = x * factor + offset),
-            );
-            let (low, high) = MinMax::new(&smoothed).dispatch();
-            let (low, high) = (low.min(0.0), high.max(1e-20));
+            let (low, high) = self.smoothing.apply(row, &mut smoothed);
             // 254 steps leave room for the zero's own rounding.
-            let step = (high - low) / 254.0;
+            let step = (high - low).max(1e-20) / 254.0;
             let zero = (-low / step + 0.75) as i32;
             round_to_bytes(&smoothed, step.recip(), zero as f32, bytes);
             rows.zeros.push(zero);
@@ -203,8 +194,8 @@ mod tests {
             for kernel in [Kernel::new(&weights, inputs), Kernel::library(&weights, inputs)] {
                 let (scales, bias) = (vec![0.5; outputs], vec![2.0; outputs]);
                 let columns = Columns { weight_sums: weight_sums.clone(), scales, bias };
-                let (factors, offsets) = (vec![1.0; inputs], vec![0.0; inputs]);
-                let layer = Int8Linear { factors, offsets, columns, kernel };
+                let smoothing = Smoothing::new(vec![1.0; inputs], vec![0.0; inputs]);
+                let layer = Int8Linear { smoothing, columns, kernel };
                 let (rows, mut output) = (layer.quantise(&input), Matrix::default());
                 layer.apply(&input, &mut output);
                 for (row, bytes) in rows.bytes.chunks(inputs).enumerate() {

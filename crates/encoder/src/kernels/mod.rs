@@ -5,6 +5,7 @@ mod attention;
 mod float;
 mod int8;
 mod rows;
+mod smoothing;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 

@@ -1,7 +1,7 @@
 //! Operations on one row at a time.
 
 use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdOp, SimdUnaryOp};
+use rten_simd::{Isa, Simd, SimdOp, SimdUnaryOp};
 use rten_vecmath::{ApproxGelu, Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub, Tanh};
 
 use crate::Matrix;
@@ -18,6 +18,17 @@ pub(super) fn vectorised<T>(body: impl FnOnce() -> T) -> T {
         }
     }
     Body(body).dispatch()
+}
+
+/// The largest lane. As integers in the floats' order, it compiles to a few shuffles.
+#[inline(always)]
+pub(super) fn largest<I: Isa>(vector: I::F32) -> f32 {
+    let ordered = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
+    let mut best = i32::MIN;
+    for &lane in vector.to_array().as_ref() {
+        best = best.max(ordered(lane.to_bits() as i32));
+    }
+    f32::from_bits(ordered(best) as u32)
 }
 
 pub fn add(sum: &mut [f32], more: &[f32]) {
