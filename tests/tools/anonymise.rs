@@ -132,6 +132,12 @@ fn lists_what_went_and_what_remains() {
 }
 
 #[test]
+fn a_whole_document_is_read_like_its_sentences() {
+    let document = |name| format!("The rent is due to {name} every month; ").repeat(5000);
+    assert!(texts(&[], &[&document("Zentrix Ltd")]) == [document("<ORG>")]);
+}
+
+#[test]
 fn other_scripts_go_through_whole() {
     let foreign = ["किरायेदार हर महीने किराया देगा।", "Арендатор обязан платить. 租户应按时付款。"];
     assert_eq!(texts(&[], &foreign), foreign);

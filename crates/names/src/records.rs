@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::glossary::Origin;
 use crate::learning::Passage;
 use crate::replacing::Replaced;
-use crate::sentence::Sentence;
+use crate::sentence::{Sentence, parts};
 use crate::{Kind, Lists, Names, Recogniser};
 
 /// One line of the key.
@@ -32,10 +32,13 @@ pub struct Removed {
 }
 
 impl Removed {
-    /// Notes the names, and gives the text without them.
-    fn take(&mut self, replaced: Replaced) -> String {
-        self.names.extend(replaced.names.iter().map(|&(name, kind)| (name.into(), kind)));
-        replaced.text
+    /// Takes the names out of a text, and notes them.
+    fn take(&mut self, text: &mut String, replace: impl Fn(&str) -> Replaced) {
+        let replaced = parts(text).map(replace).map(|Replaced { text, names }| {
+            self.names.extend(names.into_iter().map(|(name, kind)| (name.into(), kind)));
+            text
+        });
+        *text = replaced.collect();
     }
 }
 
@@ -44,7 +47,7 @@ impl Lists {
     pub fn deny_in(&self, clause: &mut Clause, removed: &mut Removed) {
         let labels = [&mut clause.part, &mut clause.section, &mut clause.heading];
         for text in labels.into_iter().flatten().chain([&mut clause.text]) {
-            *text = removed.take(self.replace_denied(text));
+            removed.take(text, |part| self.replace_denied(part));
         }
     }
 }
@@ -130,7 +133,7 @@ impl Anonymiser {
     }
 
     fn text(&self, text: &mut String, origin: Origin, removed: &mut Removed) {
-        *text = removed.take(self.names.replace(text, origin));
+        removed.take(text, |part| self.names.replace(part, origin));
     }
 
     fn recode(&self, field: &'static str, value: &mut String, secret: &str, removed: &mut Removed) {
@@ -174,7 +177,8 @@ fn passages<'a>(clauses: &[&'a Clause]) -> Vec<Passage<'a>> {
         let labels = [&clause.part, &clause.section, &clause.heading, &clause.kind];
         labels.into_iter().flatten().map(|label| (&**label, Origin::of(clause)))
     });
-    texts.chain(labels).unique().collect()
+    let passages = texts.chain(labels).unique();
+    passages.flat_map(|(text, origin)| parts(text).map(move |part| (part, origin))).collect()
 }
 
 /// By corpus and document; with no document, of the whole corpus.

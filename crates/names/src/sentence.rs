@@ -210,5 +210,19 @@ impl<'a> Sentence<'a> {
     }
 }
 
+/// A long text in parts, cut where a name is least likely to lie. The rules look about within a
+/// text, so their work would grow with the square of a whole document's length.
+pub fn parts(mut text: &str) -> impl Iterator<Item = &str> {
+    const LONGEST: usize = 8000;
+    std::iter::from_fn(move || {
+        let most = text.floor_char_boundary(LONGEST);
+        let cut = |gap: &str| Some(text[..most].rfind(gap)? + 1).filter(|&end| end > LONGEST / 2);
+        let gap = || ["\n\n", ". The ", ".\n", "; ", ", ", " "].into_iter().find_map(cut);
+        let part;
+        (part, text) = text.split_at(if most == text.len() { most } else { gap().unwrap_or(most) });
+        (!part.is_empty()).then_some(part)
+    })
+}
+
 /// In tokens. It bounds the work on a text of nothing but capitals.
 pub const LONGEST_NAME: usize = 24;
