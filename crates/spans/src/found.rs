@@ -10,8 +10,8 @@ use crate::Category;
 
 /// A contract of 900 pages has about 3 MB.
 const MAX_TEXT_BYTES: usize = 32 << 20;
-/// Two spans of a category share at most this much of their joint extent.
-pub(crate) const MOST_SHARED: f32 = 0.7;
+/// Two spans of a category share less than this of their joint extent.
+pub(crate) const MOST_SHARED: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {

@@ -211,6 +211,32 @@ mod tests {
     }
 
     #[test]
+    fn an_unjudged_example_teaches_nothing() {
+        let features = Features::default();
+        let examples = [true, true, false, false, false].map(|holds| Example::binary(&features, holds));
+        let settings = LinearSettings::default();
+        let with_unjudged = Linear::train_where(&examples, &settings, &|example, _| example < 3);
+        let without = Linear::train(&examples[..3], &settings);
+        assert!((with_unjudged.logit(&features) - without.logit(&features)).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_telling_feature_is_favoured_over_one_that_is_everywhere() {
+        let [telling, plain] = ["the indemnity", "the notice"].map(|text| {
+            let mut features = Features::default();
+            features.add_set("word", text.split(' '), 1.0);
+            features
+        });
+        let example = |i| Example::binary(if i < 5 { &telling } else { &plain }, i < 5);
+        let examples: Vec<_> = (0..200).map(example).collect();
+        let [even, favoured] = [false, true].map(|favour_telling| {
+            let settings = LinearSettings { favour_telling, ..Default::default() };
+            Linear::train(&examples, &settings).logit(&telling)
+        });
+        assert!(favoured > even + 0.3, "{favoured} {even}");
+    }
+
+    #[test]
     fn rare_and_unknown_features_count_for_nothing() {
         let [common, rare, unknown] = ["common", "rare", "unknown"].map(|name| {
             let mut features = Features::default();

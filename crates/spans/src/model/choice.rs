@@ -67,17 +67,23 @@ fn distinct(outline: &Outline, best_first: &[Candidate]) -> Vec<Kept> {
             break;
         }
         let bytes = outline.bytes(&candidate.words);
-        if kept.iter().all(|other| overlap(&other.bytes, &bytes) < MOST_SHARED - 0.1) {
-            let text = &outline.text[bytes.clone()];
-            let bare = bare(text);
-            if kept.iter().all(|other| other.bare != bare) {
-                kept.push(Kept {
-                    candidate: candidate.clone(),
-                    bytes,
-                    wording: Wording::new(text),
-                    bare,
-                });
-            }
+        // A sentence and its limb may both be answers. A phrase or a run of sentences stands alone.
+        let may_nest = candidate
+            .sentence
+            .is_some_and(|i| candidate.words.end <= outline.sentences[i].words.end);
+        let leaves_room = |other: &Kept| {
+            shared(&other.bytes, &bytes) == 0
+                || may_nest && overlap(&other.bytes, &bytes) < MOST_SHARED
+        };
+        let text = &outline.text[bytes.clone()];
+        let bare = bare(text);
+        if kept.iter().all(|other| leaves_room(other) && other.bare != bare) {
+            kept.push(Kept {
+                candidate: candidate.clone(),
+                bytes,
+                wording: Wording::new(text),
+                bare,
+            });
         }
     }
     kept

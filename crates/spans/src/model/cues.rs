@@ -60,37 +60,25 @@ pub fn setting(outline: &Outline, index: usize, evidence: &[&[f32]]) -> Features
     features
 }
 
-/// A phrase's own words, and those beside its first few places.
+/// A phrase's own words, and those beside it.
 pub fn phrase(outline: &Outline, phrase: &Phrase) -> Features {
-    let (all, first) = (&outline.words, &phrase.places[0]);
+    let (all, first) = (&outline.words, &phrase.words);
     let (words, kind) = (&all[first.clone()], Key::from(phrase.kind as usize));
     let form = |word: &Word| if word.acts > 0 { word.stem } else { word.plain };
     let shape = |word: &Word| {
         if word.shape == Shape::Mark { word.plain } else { Key::from(word.shape as usize) }
     };
     let at = |i: Option<usize>| i.and_then(|i| all.get(i));
-    let beside = |place: &Range<usize>| {
-        let before =
-            [1, 2, 3].map(|n| at(place.start.checked_sub(n)).map(form).unwrap_or_default());
-        let after = [0, 1, 2].map(|n| at(Some(place.end + n)).map(form).unwrap_or_default());
-        let [before, after] = [("before", before), ("after", after)].map(|(side, [a, b, c])| {
-            let side = kind.and(side);
-            [side.and(a), side.and(a).and(b), side.and(a).and(b).and(c)]
-        });
-        let edge = |name, i| {
-            kind.and(name)
-                .and(at(i).map(|word| shape(word).and(word.gap as usize)).unwrap_or_default())
-        };
-        let edges = [
-            edge("left", place.start.checked_sub(1)).and(all[place.start].gap as usize),
-            edge("right", Some(place.end)),
-        ];
-        [&before[..], &after, &edges].concat()
-    };
+    let before = [1, 2, 3].map(|n| at(first.start.checked_sub(n)).map(form).unwrap_or_default());
+    let after = [0, 1, 2].map(|n| at(Some(first.end + n)).map(form).unwrap_or_default());
+    let beside = [("before", before), ("after", after)].map(|(side, [a, b, c])| {
+        let side = kind.and(side);
+        [side.and(a), side.and(a).and(b), side.and(a).and(b).and(c)]
+    });
+    let edge = |i| at(i).map(|word| shape(word).and(word.gap as usize)).unwrap_or_default();
     let mut features = Features::default();
     features.add_set("word", words.iter().flat_map(|word| [word.plain, word.stem]), 0.6);
-    features.add_set("first", beside(first), 0.9);
-    features.add_set("later", phrase.places[1..].iter().take(4).flat_map(beside), 0.5);
+    features.add_set("beside", beside.concat(), 0.9);
     let window = |range: Range<usize>| all[range].iter().map(|word| kind.and(word.stem));
     features.add_set("before", window(first.start.saturating_sub(12)..first.start), 0.6);
     features.add_set("after", window(first.end..all.len().min(first.end + 12)), 0.6);
@@ -100,13 +88,18 @@ pub fn phrase(outline: &Outline, phrase: &Phrase) -> Features {
         words.iter().map(shape).dedup().fold(kind, Key::and),
         words.len().into(),
         magnitude(first.start / 8).into(),
-        magnitude(phrase.places.len()).into(),
+        magnitude(phrase.count).into(),
+        phrase.earlier.min(3).into(),
+        edge(first.start.checked_sub(1)).and(words[0].gap as usize),
+        edge(Some(first.end)),
+        magnitude(since_between(outline, first) / 2).into(),
+        magnitude(until_definition(outline, first)).into(),
         magnitude(words.iter().map(|word| word.acts).max().unwrap_or(0).into()).into(),
     ];
     features.add_set(
         "fact",
         facts.into_iter().enumerate().map(|(i, fact)| kind.and(i).and(fact)),
-        1.0,
+        1.3,
     );
     features
 }
@@ -120,4 +113,15 @@ pub fn text(outline: &Outline, sentence: &Sentence) -> String {
         .flat_map(|part| outline.quote(part).split_whitespace())
         .filter(|word| !word.starts_with("---"))
         .join(" ")
+}
+
+/// How far back a list of parties may have begun.
+pub fn since_between(outline: &Outline, place: &Range<usize>) -> usize {
+    let before = outline.words[..place.start].iter().rev().take(250);
+    before.take_while(|word| !word.is(&["between", "among", "parties"])).count()
+}
+
+/// How far ahead the next word in quotes is.
+pub fn until_definition(outline: &Outline, place: &Range<usize>) -> usize {
+    outline.words[place.end..].iter().take(60).take_while(|word| !word.is_quote()).count()
 }

@@ -12,7 +12,7 @@ use crate::outline::{Gap, Word};
 /// Sentences that are less relevant than this offer no passage.
 const FLOOR: f32 = -6.5;
 /// Below this, a sentence offers only itself and its best part.
-const LIKELY: f32 = -4.0;
+const LIKELY: f32 = -3.5;
 /// Parts of one sentence for one category.
 const MOST_PARTS: usize = 8;
 

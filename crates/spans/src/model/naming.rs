@@ -2,6 +2,7 @@
 
 use clausekit_learner::sigmoid;
 
+use super::cues;
 use super::reading::Reading;
 use super::rows::{ABSENT, Candidate, Rows, highest, ranked};
 use crate::found::shared;
@@ -10,7 +11,7 @@ use crate::outline::{Phrase, Shape};
 /// Phrases below this logit are passed over, but for each category's best.
 const FLOOR: f32 = -6.0;
 /// Phrases for one category.
-const MOST: usize = 60;
+const MOST: usize = 120;
 
 pub fn rows(reading: &Reading) -> Rows {
     let Reading { outline, profiles, .. } = reading;
@@ -21,7 +22,7 @@ pub fn rows(reading: &Reading) -> Rows {
         let order = ranked(&logits).into_iter().enumerate().take(MOST);
         let kept: Vec<_> =
             order.take_while(|&(rank, i)| rank == 0 || logits[i] > FLOOR).map(|(_, i)| i).collect();
-        let place = |i: usize| &outline.phrases[i].places[0];
+        let place = |i: usize| &outline.phrases[i].words;
         let expected: f32 = kept.iter().map(|&i| sigmoid(logits[i])).sum();
         let best_sentence = highest(reading.setting.iter().map(|logits| logits[category]));
         let texts: Vec<_> = kept.iter().map(|&i| bare(outline.quote(place(i)))).collect();
@@ -80,8 +81,8 @@ pub fn bare(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn shape(reading: &Reading, phrase: &Phrase) -> [f32; 12] {
-    let (all, first) = (&reading.outline.words, &phrase.places[0]);
+fn shape(reading: &Reading, phrase: &Phrase) -> [f32; 14] {
+    let (all, first) = (&reading.outline.words, &phrase.words);
     let words = &all[first.clone()];
     let count = |shape| words.iter().filter(|word| word.shape == shape).count() as f32;
     let named = || words.iter().filter(|word| word.shape != Shape::Mark);
@@ -89,8 +90,10 @@ fn shape(reading: &Reading, phrase: &Phrase) -> [f32; 12] {
         f32::from(phrase.kind as u8),
         first.start as f32,
         first.start as f32 / all.len() as f32,
-        phrase.places.len() as f32,
-        phrase.places[phrase.places.len() - 1].start as f32 / all.len() as f32,
+        phrase.count as f32,
+        phrase.earlier as f32,
+        cues::since_between(reading.outline, first) as f32,
+        cues::until_definition(reading.outline, first) as f32,
         words.len() as f32,
         count(Shape::Upper),
         count(Shape::Mark),

@@ -12,7 +12,7 @@ use super::profile::Profile;
 use super::rows::{around, highest};
 use crate::outline::Outline;
 
-/// The encoder reads a sentence whose wording reaches this logit for some category: about a third.
+/// The encoder reads a sentence whose wording reaches this logit for some category: about half.
 const PROMISING: f32 = -4.6;
 
 /// Each has a label for every category, unless it says otherwise.

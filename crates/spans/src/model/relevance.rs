@@ -58,6 +58,8 @@ pub fn rows(reading: &Reading) -> Rows {
                 highest(order[..rank].iter().filter(|&&j| j < i).map(|&j| blend[j])),
             ];
             let neighbours = [
+                highest(near(1).map(|j| meaning[j][category])),
+                highest(near(1).map(|j| wording.best[j][category])),
                 i.checked_sub(1).map_or(ABSENT, |i| blend[i]),
                 blend.get(i + 1).copied().unwrap_or(ABSENT),
                 highest(near(3).map(|j| blend[j])),

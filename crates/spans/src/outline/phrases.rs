@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{Gap, Shape, Word};
 
 const LONGEST: usize = 14;
+/// Places that one wording is offered at: say the cover, the heading and the preamble.
+const PLACES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -17,33 +19,42 @@ pub enum Kind {
     Quantity,
 }
 
-/// One wording, with every place where it stands.
+/// One of the first places where a wording stands.
 pub struct Phrase {
     pub kind: Kind,
-    pub places: Vec<Range<usize>>,
+    pub words: Range<usize>,
+    /// How often the wording came before.
+    pub earlier: usize,
+    /// How often it comes in all. For a defined term, that counts its uses without quotes.
+    pub count: usize,
 }
 
 pub fn phrases(words: &[Word]) -> Vec<Phrase> {
-    let mut phrases: Vec<Phrase> = Vec::new();
-    let mut positions = FxHashMap::default();
-    let mut add = |kind, place: Range<usize>| {
-        let wording =
-            words[place.clone()].iter().fold(Key::default(), |key, word| key.and(word.text));
-        let position = *positions.entry(wording).or_insert_with(|| {
-            phrases.push(Phrase { kind, places: Vec::new() });
-            phrases.len() - 1
-        });
-        if phrases[position].places.last() != Some(&place) {
-            phrases[position].places.push(place);
-        }
+    let wording = |place: &Range<usize>| {
+        let unmarked = words[place.clone()].iter().filter(|word| word.shape != Shape::Mark);
+        unmarked.fold(Key::default(), |key, word| key.and(word.text))
     };
-    for i in 0..words.len() {
-        date(words, i).into_iter().for_each(|place| add(Kind::Date, place));
-        quantity(words, i).into_iter().for_each(|place| add(Kind::Quantity, place));
-        names(words, i).into_iter().for_each(|place| add(Kind::Name, place));
-        quoted(words, i).into_iter().for_each(|place| add(Kind::Quoted, place));
+    let mut phrases = Vec::new();
+    let mut seen: FxHashMap<Key, (usize, bool)> = FxHashMap::default();
+    for (kind, words) in (0..words.len()).flat_map(|i| beginning_at(words, i)) {
+        let (count, is_defined) = seen.entry(wording(&words)).or_default();
+        if !*is_defined && (*count < PLACES || kind == Kind::Quoted) {
+            phrases.push(Phrase { kind, words, earlier: *count, count: 0 });
+        }
+        (*count, *is_defined) = (*count + 1, *is_defined || kind == Kind::Quoted);
     }
+    phrases.iter_mut().for_each(|phrase| phrase.count = seen[&wording(&phrase.words)].0);
     phrases
+}
+
+fn beginning_at(words: &[Word], i: usize) -> impl Iterator<Item = (Kind, Range<usize>)> {
+    let single = [
+        (Kind::Date, date(words, i)),
+        (Kind::Quantity, quantity(words, i)),
+        (Kind::Quoted, quoted(words, i)),
+    ];
+    let single = single.into_iter().filter_map(|(kind, place)| Some((kind, place?)));
+    single.chain(names(words, i).into_iter().map(|place| (Kind::Name, place)))
 }
 
 const COMPANY_FORMS: &[&str] = &[
@@ -78,6 +89,7 @@ const FRAMING: &[&str] = &[
 fn is_name_word(word: &Word) -> bool {
     let is_mixed = || word.text.chars().any(char::is_uppercase);
     (word.is_capitalised() || word.shape != Shape::Mark && is_mixed())
+        && !word.is(&["shall", "will", "may", "must"])
         && !word.is_slight
         && !word.is(FRAMING)
 }
@@ -136,9 +148,13 @@ fn joins(before: &Word, word: &Word, after: Option<&Word>) -> bool {
     match word.text {
         "." => before.is_abbreviation() || after.gap == Gap::None,
         "," => after.is(COMPANY_FORMS),
-        _ if word.shape == Shape::Number => after.is(COMPANY_FORMS),
+        _ if word.shape == Shape::Number => {
+            after.is(COMPANY_FORMS)
+                || before.is_capitalised() && word.text.len() == 1 && after.gap == Gap::Space
+        }
         _ => word.is(&[
-            "of", "and", "for", "the", "de", "to", "a", "s", "&", "-", "/", "(", ")", "'", "’",
+            "of", "and", "for", "the", "de", "to", "on", "a", "s", "&", "-", "/", "(", ")", "'",
+            "’",
         ]),
     }
 }
@@ -187,7 +203,9 @@ const MONTHS: &[&str] = &[
 fn date(words: &[Word], at: usize) -> Option<Range<usize>> {
     let is_number = |word: &Word| word.shape == Shape::Number;
     let is_year = |word: &Word| {
-        is_number(word) && word.text.len() == 4 && matches!(word.text.get(..2), Some("19" | "20"))
+        is_number(word)
+            && word.text.len() == 4
+            && word.text.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
     };
     let is_blank = |word: &Word| word.text.starts_with(['_', '*', '[', ']', '●', '•']);
     if let [day, a, month, b, year, ..] = &words[at..]
@@ -228,7 +246,11 @@ fn date(words: &[Word], at: usize) -> Option<Range<usize>> {
     let first = (at - before..at)
         .find(|&i| is_day(&words[i]) && words[i + 1].gap < Gap::Line || words[i].text == "day");
     let start = first.unwrap_or(at);
-    (end - start > 1 && (is_month || !is_number(&words[start]))).then_some(start..end)
+    let is_blank_date = !is_number(&words[start])
+        && words[start..end]
+            .iter()
+            .any(|word| word.text == "day" || word.text.len() > 2 && is_blank(word));
+    (end - start > 1 && (is_month || is_blank_date)).then_some(start..end)
 }
 
 /// An amount of money, a percentage or a period.

@@ -2,10 +2,11 @@ mod input;
 mod search;
 mod train;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::{ArgGroup, Parser, Subcommand};
+use clap::{Parser, Subcommand};
+use clausekit_encoder::Precision;
 use clausekit_learner::ModelFile;
 use clausekit_records::Span;
 use clausekit_spans::{Answerer, Category, DEFAULT_ANSWERER, Dataset, Finder, Model};
@@ -26,8 +27,6 @@ use search::Search;
     name = "spans",
     args_conflicts_with_subcommands = true,
     disable_help_subcommand = true,
-    group(ArgGroup::new("answering").args(["by", "ask"]).multiple(true)),
-    mut_arg("exact", |exact| exact.requires("answering")),
     after_help = "Examples:\n  spans contract.pdf | jq -r '[.category, .page, .text] | @tsv'\n  spans dev.json | score spans --gold dev.json"
 )]
 pub struct Spans {
@@ -39,16 +38,14 @@ pub struct Spans {
     /// The paths hold the records of `pdf2clauses --documents`, which give no pages
     #[arg(long)]
     documents: bool,
-    /// Leave out less probable spans [default: 0.25; 0.05 with --by or --ask; 0 for CUAD's JSON]
+    /// Leave out less probable spans [default: 0.25; 0.05 for question answering; 0 for CUAD's JSON]
     #[arg(long, value_name = "P")]
     min_probability: Option<f64>,
     /// Look only for this category; may be repeated
     #[arg(long, value_name = "NAME", conflicts_with = "ask")]
     category: Vec<String>,
-    /// A model made by `spans train` [default: the one that ships, trained on CUAD]
-    #[arg(long, value_name = "FILE", conflicts_with = "answering")]
-    model: Option<PathBuf>,
-    /// Use an extractive question-answering model: a Hugging Face name or a folder
+    /// A file made by `spans train`, or an extractive question-answering model: a Hugging Face name
+    /// or a folder [default: the model that ships, trained on CUAD]
     #[arg(long, value_name = "MODEL")]
     by: Option<String>,
     /// Look for this in place of the trained categories; may be repeated. A question works best
@@ -56,7 +53,7 @@ pub struct Spans {
     #[arg(long, value_name = "DESCRIPTION")]
     ask: Vec<String>,
     /// Write the categories with their descriptions, and read nothing
-    #[arg(long, conflicts_with_all = ["paths", "answering"])]
+    #[arg(long, conflicts_with_all = ["paths", "ask"])]
     list_categories: bool,
     #[command(flatten)]
     exact: Exact,
@@ -101,16 +98,23 @@ impl Tool for Spans {
 }
 
 impl Spans {
+    /// The file of a model that the user trained.
+    fn trained(&self) -> Option<&Path> {
+        self.by.as_deref().map(Path::new).filter(|path| path.is_file())
+    }
+
     fn model(&self) -> Result<Model> {
-        self.model.as_deref().map_or_else(|| Ok(Model::shipped()), Model::load)
+        self.trained().map_or_else(|| Ok(Model::shipped()), Model::load)
     }
 
     fn is_answering(&self) -> bool {
-        self.by.is_some() || !self.ask.is_empty()
+        self.trained().is_none() && (self.by.is_some() || !self.ask.is_empty())
     }
 
     fn finder(&self, dataset: &Dataset, console: &Console) -> Result<Box<dyn Finder>> {
         if !self.is_answering() {
+            ensure!(self.ask.is_empty(), "--ask needs a question-answering model, not one from `spans train`");
+            ensure!(self.exact.precision() == Precision::Int8, "--exact is for question-answering models only");
             return Ok(Box::new(self.model()?.into_finder(console)?));
         }
         let asked = self.ask.iter().unique().map(|ask| Category::new(ask, ask)).collect_vec();

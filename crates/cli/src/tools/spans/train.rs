@@ -18,7 +18,7 @@ use crate::manners::{Console, Inputs, Output};
 #[derive(clap::Args)]
 #[command(
     mut_arg("files", |files| files.help("Files in CUAD's JSON layout [default: stdin]")),
-    after_help = "Example:\n  spans train train.json ours.json --out ours.model\n  spans --model ours.model contract.pdf"
+    after_help = "Example:\n  spans train train.json ours.json --out ours.model\n  spans --by ours.model contract.pdf"
 )]
 pub struct Args {
     #[command(flatten)]

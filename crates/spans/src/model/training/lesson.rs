@@ -60,7 +60,7 @@ impl<'a> Lesson<'a> {
                 .phrases
                 .iter()
                 .filter(|_| takes_phrases)
-                .map(|phrase| outline.quote(&phrase.places[0]));
+                .map(|phrase| outline.quote(&phrase.words));
             passages.chain(phrases).flat_map(|text| answers.gold.matches(text)).unique().count()
         };
         self.asked().map(within_reach).sum()

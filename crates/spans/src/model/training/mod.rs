@@ -130,7 +130,11 @@ fn bears_on(lesson: &Lesson, answers: &Answers, candidate: &Candidate, _: &[Cand
 /// A bare match earns less than the very words, so that the best edges come first.
 fn fits(lesson: &Lesson, answers: &Answers, candidate: &Candidate, _: &[Candidate]) -> f32 {
     let fit = lesson.fit(answers, &candidate.words);
-    if fit < 0.5 { 0.0 } else { fit }
+    match candidate.sentence {
+        _ if fit < 0.5 => 0.0,
+        Some(_) => fit.midpoint(1.0),
+        None => fit,
+    }
 }
 
 fn adds(lesson: &Lesson, answers: &Answers, candidate: &Candidate, before: &[Candidate]) -> f32 {

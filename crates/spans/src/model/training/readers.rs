@@ -126,7 +126,7 @@ pub fn phrases(school: &School, profiles: &[Profile]) -> Vec<Linear> {
             let answers = |&category: &usize| {
                 lesson.answers[category]
                     .as_ref()
-                    .is_some_and(|a| lesson.fit(a, &phrase.places[0]) >= 0.6)
+                    .is_some_and(|a| lesson.fit(a, &phrase.words) >= 0.6)
             };
             let labels = categories.iter().positions(answers).collect();
             Case { features: cues::phrase(&lesson.outline, phrase), labels, weight: 1.0 }
