@@ -20,4 +20,6 @@ mod retrieve;
 mod review;
 mod running;
 mod score;
+mod score_spans;
+mod spans;
 mod vet;
