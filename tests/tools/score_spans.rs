@@ -16,9 +16,7 @@ fn score(questions: &[(&str, &[&str])], flags: &[&str], stdin: &str) -> Ran {
 }
 
 fn spans(spans: &[(&str, &str, f64)]) -> String {
-    let span = |&(category, text, probability): &(&str, &str, f64)| {
-        json!({"doc": "c", "category": category, "start": 0, "end": 1, "text": text, "probability": probability})
-    };
+    let span = |&(category, text, probability): &(&str, &str, f64)| json!({"doc": "c", "category": category, "start": 0, "end": 1, "text": text, "probability": probability});
     lines(&spans.iter().map(span).collect::<Vec<_>>())
 }
 
@@ -28,8 +26,14 @@ fn figures(scores: &Value) -> [f64; 3] {
 
 #[test]
 fn figures_follow_the_curve() {
-    let predicted = spans(&[("Law", "one", 0.9), ("Term", "none", 0.6), ("Term", "none", 0.5), ("Law", "two", 0.3)]);
-    let scores = score(&[("Law", &["one", "two"]), ("Term", &[])], &[], &predicted).records().remove(0);
+    let predicted = spans(&[
+        ("Law", "one", 0.9),
+        ("Term", "none", 0.6),
+        ("Term", "none", 0.5),
+        ("Law", "two", 0.3),
+    ]);
+    let scores =
+        score(&[("Law", &["one", "two"]), ("Term", &[])], &[], &predicted).records().remove(0);
     // Precision is 1 up to half the recall, and 2/3 from there.
     assert_eq!(figures(&scores), [0.5 + 1.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0]);
     assert_eq!(figures(&scores["categories"]["Law"]), [1.0; 3]);
@@ -54,7 +58,8 @@ fn a_repeated_text_keeps_its_highest_probability_but_in_nbest_its_last() {
     let gold: &[(&str, &[&str])] = &[("Law", &["one"])];
     let predicted = [("Law", "one", 0.9), ("Law", "one", 0.0005)];
     assert_eq!(figures(&score(gold, &[], &spans(&predicted)).records()[0]), [1.0; 3]);
-    let nbest = json!({"c__Law": predicted.map(|(_, text, p)| json!({"text": text, "probability": p}))});
+    let nbest =
+        json!({"c__Law": predicted.map(|(_, text, p)| json!({"text": text, "probability": p}))});
     let scores = score(gold, &["--nbest", "-"], &nbest.to_string()).records();
     assert_eq!(figures(&scores[0]), [1.0, 0.0, 0.0], "the last threshold gives no precision");
 }

@@ -43,8 +43,12 @@ fn leases(numbers: std::ops::Range<usize>) -> String {
 
 #[track_caller]
 fn assert_finds_pets_and_rent(model: &str) {
-    let spans = run("spans", &["--by", model, "--min-probability", "0.5"], leases(31..32)).records();
-    assert_eq!(texts(&spans, "Pets"), ["The Tenant must not keep a cat or any other pet in the flat."]);
+    let spans =
+        run("spans", &["--by", model, "--min-probability", "0.5"], leases(31..32)).records();
+    assert_eq!(
+        texts(&spans, "Pets"),
+        ["The Tenant must not keep a cat or any other pet in the flat."]
+    );
     assert_eq!(texts(&spans, "Rent"), ["£1165"]);
 }
 
@@ -63,7 +67,8 @@ fn finds_the_clauses_and_the_names_of_a_contract() {
 fn the_whole_list_points_into_the_document_and_repeats_nothing() {
     let document = run("pdf2clauses", &["--documents", SAMPLE], "").output();
     let all = |threads| {
-        run("spans", &["--documents", "--min-probability=0", "--threads", threads], &document).output()
+        run("spans", &["--documents", "--min-probability=0", "--threads", threads], &document)
+            .output()
     };
     let output = all("1");
     assert_eq!(output, all("3"));
@@ -98,7 +103,8 @@ fn lists_and_selects_categories() {
 fn odd_texts_give_no_likely_span_and_no_fault() {
     assert_eq!(run::<&str>("spans", &[], "").output(), "");
     let document = |text: &str| format!("{}\n", json!({"doc": "odd", "text": text}));
-    let odd = ["", "...", "契約", &"word ".repeat(2000), &"(a) ".repeat(500)].map(document).concat();
+    let odd =
+        ["", "...", "契約", &"word ".repeat(2000), &"(a) ".repeat(500)].map(document).concat();
     assert_eq!(run("spans", &["--documents", "--min-probability=0.9"], odd).output(), "");
 }
 
@@ -123,7 +129,8 @@ fn a_stored_model_of_format_1_still_works() {
 #[test]
 fn faults_in_training_files_are_named_and_leave_no_model() {
     let scratch = Scratch::new();
-    let error = |json: &str| run("spans", &["train", "--out", &scratch.path("model")], json).error();
+    let error =
+        |json: &str| run("spans", &["train", "--out", &scratch.path("model")], json).error();
     assert!(error(&leases(0..3)).contains("needs 4 contracts with answers"));
     assert!(error(&leases(0..4).replace("lease 1__Pets", "q1")).contains("must be \"lease 1__\""));
     assert!(error(&leases(0..4).replace("lease 1", "lease 0")).contains("a second contract"));
@@ -137,7 +144,8 @@ fn faults_in_training_files_are_named_and_leave_no_model() {
 fn make_predicts_and_scores_a_split() {
     let scratch = Scratch::new();
     scratch.write("my $data/test.json", format!("\u{feff}{}\r\n", leases(40..43)));
-    let folders = [format!("CUAD={}", scratch.path("my $data")), format!("OUT={}", scratch.path("out"))];
+    let folders =
+        [format!("CUAD={}", scratch.path("my $data")), format!("OUT={}", scratch.path("out"))];
     let model = format!("SPANS_BY={STORED_MODEL}");
     let printed = make(&["-s", "cuad", "SPLIT=test", &model, &folders[0], &folders[1]]).records();
     assert_eq!((&printed[0]["aupr"], &printed[0]["answers"]), (&json!(1.0), &json!(6)));
@@ -154,7 +162,7 @@ fn asks_as_transformers_does_and_looks_past_the_first_window() {
     let text = "The café's rent is £700. Ms Quillfeather shall repair the roof and the drains.";
     let exact = best(&["--exact"], text);
     assert_eq!((range(&exact), &exact["category"]), ([25, 40], &json!("Who repairs the roof?")));
-    assert!((exact["probability"].as_f64().unwrap() - EXPECTED).abs() < 1e-3, "{exact}");
+    assert!((exact["probability"].as_f64().unwrap() - 0.9251).abs() < 1e-3, "{exact}");
     let long = "Notices must be given in writing at the flat. ".repeat(45) + text;
     assert_eq!(range(&best(&[], &long)), [46 * 45 + 25, 46 * 45 + 40]);
 }

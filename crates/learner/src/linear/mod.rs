@@ -213,7 +213,8 @@ mod tests {
     #[test]
     fn an_unjudged_example_teaches_nothing() {
         let features = Features::default();
-        let examples = [true, true, false, false, false].map(|holds| Example::binary(&features, holds));
+        let examples =
+            [true, true, false, false, false].map(|holds| Example::binary(&features, holds));
         let settings = LinearSettings::default();
         let with_unjudged = Linear::train_where(&examples, &settings, &|example, _| example < 3);
         let without = Linear::train(&examples[..3], &settings);

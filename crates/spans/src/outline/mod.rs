@@ -77,7 +77,8 @@ mod tests {
 
     #[test]
     fn numbers_and_headings_are_left_out_of_sentences() {
-        let text = "12.3 Governing Law. Acme Pty. Ltd. accepts New York law. (b) Venue: It may sue there.";
+        let text =
+            "12.3 Governing Law. Acme Pty. Ltd. accepts New York law. (b) Venue: It may sue there.";
         assert_eq!(sentences(text), ["Acme Pty. Ltd. accepts New York law.", "It may sue there."]);
         let outline = Outline::new(text);
         assert_eq!(outline.quote(&outline.sentences[0].heading), "Governing Law.");
@@ -91,8 +92,11 @@ mod tests {
 
     #[test]
     fn limbs_and_runs_are_passages() {
-        let outline = Outline::new("The Agent shall not (a) sell rival goods here; or (b) hire our own staff. This lasts a year.");
-        let passages = outline.passages(0).iter().map(|(words, _)| outline.quote(words)).collect_vec();
+        let outline = Outline::new(
+            "The Agent shall not (a) sell rival goods here; or (b) hire our own staff. This lasts a year.",
+        );
+        let passages =
+            outline.passages(0).iter().map(|(words, _)| outline.quote(words)).collect_vec();
         for wanted in ["sell rival goods here;", "hire our own staff.", outline.text] {
             assert!(passages.contains(&wanted), "{wanted} is not in {passages:?}");
         }
@@ -104,7 +108,8 @@ mod tests {
             "SUPPLY AGREEMENT made this 3rd day of May, 2021 between Ålund & Sons, Inc. (“Seller”) and \
              Bank of Fife plc. If Seller, Buyer agree on 1/2/2022, pay £5,000 in thirty (30) days.",
         );
-        let phrases = outline.phrases.iter().map(|phrase| outline.quote(&phrase.words)).collect_vec();
+        let phrases =
+            outline.phrases.iter().map(|phrase| outline.quote(&phrase.words)).collect_vec();
         let names = ["SUPPLY AGREEMENT", "Ålund & Sons, Inc.", "“Seller”", "Bank of Fife plc"];
         let others = ["3rd day of May, 2021", "1/2/2022", "£5,000", "thirty (30) days"];
         for wanted in names.iter().chain(&others) {

@@ -113,8 +113,14 @@ impl Spans {
 
     fn finder(&self, dataset: &Dataset, console: &Console) -> Result<Box<dyn Finder>> {
         if !self.is_answering() {
-            ensure!(self.ask.is_empty(), "--ask needs a question-answering model, not one from `spans train`");
-            ensure!(self.exact.precision() == Precision::Int8, "--exact is for question-answering models only");
+            ensure!(
+                self.ask.is_empty(),
+                "--ask needs a question-answering model, not one from `spans train`"
+            );
+            ensure!(
+                self.exact.precision() == Precision::Int8,
+                "--exact is for question-answering models only"
+            );
             return Ok(Box::new(self.model()?.into_finder(console)?));
         }
         let asked = self.ask.iter().unique().map(|ask| Category::new(ask, ask)).collect_vec();
