@@ -1,7 +1,9 @@
 # make CONTRACTS=dir OUT=dir LABELS=dir [RECIPE=best|paper] [QUERY=corpus] [target]
 # This file holds the two recipes; docs/make.md lists every target and variable.
 
-HOME_FOLDER := $(dir $(lastword $(MAKEFILE_LIST)))
+# The path of this file is the last word of the list, unless it holds spaces.
+this_file := $(or $(wildcard $(lastword $(MAKEFILE_LIST))),$(strip $(MAKEFILE_LIST)))
+HOME_FOLDER := $(shell dirname '$(subst ','\'',$(this_file))')
 
 CONTRACTS = $(HOME_FOLDER)tests/contracts
 OUT = out
@@ -13,7 +15,8 @@ GTR = sentence-transformers/gtr-t5-base
 .PHONY: all clauses matches
 all: matches dataset report
 
-include $(HOME_FOLDER)make/base/shell.mk $(HOME_FOLDER)make/base/tools.mk $(HOME_FOLDER)make/base/corpora.mk
+include $(subst $() ,\ ,$(HOME_FOLDER))/make/base/shell.mk
+include $(addprefix $(HOME_FOLDER)make/base/,tools.mk corpora.mk shards.mk)
 
 # Each recipe: how to read a folder, clean its clauses, rank for the queries, and assign.
 
@@ -37,13 +40,15 @@ endif
 
 read = $(strip $($(RECIPE)_read) $(if $(filter-out 0,$(KEEP_GOING)),--keep-going) \
   $(if $(filter-out 0,$(NO_OCR)),--no-ocr) $(if $(MANIFEST),--manifest $(MANIFEST)))
+read_folder = $(read) --corpus $(name) $(CONTRACTS)/$(name)
 models = $(if $(filter paper,$(RECIPE)),$(MPNET) $(GTR))
 
 define folder_rules
 $(call targets,raw,$1): $(call stamp,read-$2,$(read) $(call checksum,$1)) $(TOOLS) \
   $(if $(wildcard $(call targets,documents,$1)),,FORCE)
 	@mkdir -p $(OUT)/documents
-	$$(read) --corpus $$(name) --documents-to $(OUT)/documents/$$(name).jsonl $(CONTRACTS)/$$(name) $$(save)
+	$$(call by_file,$$(read_folder),$(OUT)/documents/$$(name).jsonl) $$(save)
+	$$(forget_shards)
 
 $(call targets,documents,$1): $(call targets,raw,$1)
 	@touch -c $$(call quote,$$@)
@@ -64,7 +69,8 @@ clauses: $(RAW) $(CLAUSES) $(CORPUS_LIST)
 matches: $(OUT)/matches.jsonl
 
 $(WORK)/rankings.jsonl: $(CLAUSES) $(WORK)/query $(CORPUS_LIST) $(call stamp,rank,$(RECIPE) $(models)) $(TOOLS)
-	$($(RECIPE)_rank) $(save)
+	$(call by_query,$(RECIPE)_rank) $(save)
+	$(forget_shards)
 
 $(OUT)/matches.jsonl: $(WORK)/rankings.jsonl $(call stamp,assign,$(MIN_SCORE))
 	$($(RECIPE)_assign) $(call option,min-score,MIN_SCORE) < $< $(save)

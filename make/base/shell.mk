@@ -14,12 +14,15 @@ hash = $(firstword $(shell printf %s $(call single_quote,$1) | cksum))
 
 # $(call plain_path,VARIABLE): the variable's folder, by a path that make and the shell both take as
 # one plain word. Any other path is reached through a link in a private temporary folder.
+LINKS := /tmp/clausekit-
 plain_path = $(or $(shell path=$(call typed,$1); path=$${path%/}; \
   if ! LC_ALL=C grep -q '[^A-Za-z0-9_./-]' <<< "$$path"; then echo "$$path"; exit; fi; \
   [[ $$path = /* ]] || path=$$PWD/$$path; \
-  links=/tmp/clausekit-$$UID; link=$$links/$$(cksum <<< "$$path" | tr ' ' -); \
+  links=$(LINKS)$$UID; link=$$links/$$(cksum <<< "$$path" | tr ' ' -); \
   mkdir -p -m 700 $$links && [[ -O $$links && ! -L $$links ]] && { [[ $1 = CONTRACTS ]] || mkdir -p "$$path"; } \
   && ln -sfn "$$path" $$link && echo $$link),$(error $1 must name a folder that can be used))
+# $(call real_path,PLAIN PATH): for the shell, a path that another machine can follow too.
+real_path = $(if $(filter $(LINKS)%,$1),$(shell printf %q "$$(readlink $1 || echo $1)"),$1)
 # A "$" on the command line is part of a name.
 as_typed = $(if $(filter file,$(origin $1)),$($1),$(value $1))
 # $(call typed,VARIABLE): its value as one word for the shell, in which a leading ~/ is home.
@@ -27,6 +30,7 @@ typed = $(shell path=$(call single_quote,$(call as_typed,$1)); [[ $$path != \~/*
 # $(call option,FLAG,VARIABLE): the flag with that value, if there is one.
 option = $(if $(call as_typed,$2),--$1 $(call typed,$2))
 
+override HOME_FOLDER := $(call plain_path,HOME_FOLDER)/
 override CONTRACTS := $(call plain_path,CONTRACTS)
 override OUT := $(call plain_path,OUT)
 override LABELS := $(call plain_path,LABELS)

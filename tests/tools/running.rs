@@ -32,11 +32,16 @@ pub fn run<A: AsRef<OsStr>>(name: &str, args: &[A], stdin: impl AsRef<[u8]>) -> 
     finish(tool(name).args(args), stdin)
 }
 
-/// Runs the repository's Makefile on the tools that are built already.
-pub fn make(args: &[&str]) -> Ran {
+/// The repository's Makefile, on the tools that are built already.
+pub fn make_command() -> Command {
     let mut make = Command::new("make");
     make.current_dir(repository()).env_remove("MAKEFLAGS").env_remove("MAKELEVEL");
-    finish(make.arg(format!("BIN={}", tools_folder().display())).args(args), "")
+    make.arg(format!("BIN={}", tools_folder().display()));
+    make
+}
+
+pub fn make(args: &[&str]) -> Ran {
+    finish(make_command().args(args), "")
 }
 
 pub fn finish(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {

@@ -2,8 +2,10 @@
 
 mod console;
 mod input;
+mod manual;
 mod model;
 mod output;
+mod shard;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -15,6 +17,7 @@ pub use console::Console;
 pub use input::{CorpusFiles, Inputs, TextField, batches};
 pub use model::Exact;
 pub use output::Output;
+pub use shard::Shard;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -44,6 +47,11 @@ struct Common {
 pub fn main<T: Tool>() -> ExitCode {
     let definition = T::definition();
     let name = definition.get_name().to_owned();
+    if let Ok(manual) = manual::Manual::try_parse() {
+        let console = Console::new(name, false);
+        manual.write(definition).unwrap_or_else(|error| console.fail(format_args!("{error:#}")));
+        return console.status();
+    }
     let matches = definition.get_matches();
     let common = Common::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let tool = T::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

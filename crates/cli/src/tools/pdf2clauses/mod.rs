@@ -1,5 +1,4 @@
 mod manifest;
-mod shard;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,9 +10,8 @@ use clausekit_records::{Clause, Document, Fields, IdMaker, WholeFile, write_line
 use rayon::prelude::*;
 
 use crate::contracts::{self, ContractFile, Reading};
-use crate::manners::{Console, Output, Tool};
+use crate::manners::{Console, Output, Shard, Tool};
 use manifest::Manifest;
-use shard::Shard;
 
 /// Cut contracts into clauses: PDF (scans too), DOCX, text and Markdown
 ///
@@ -71,7 +69,7 @@ impl Tool for Pdf2clauses {
     fn run(self, out: &mut Output, console: &Console) -> Result<()> {
         let manifest = self.manifest.as_deref().map(Manifest::read).transpose()?;
         let files = contracts::find(&self.paths, console)?;
-        let files = self.shard.map_or(&files[..], |shard| shard.of(&files));
+        let files = self.shard.map_or(&files[..], |shard| shard.of(&files, ContractFile::size));
         if let Some(manifest) = &manifest {
             let missing =
                 files.iter().filter(|file| manifest.columns(file).is_none()).map(|file| &*file.doc);

@@ -11,7 +11,7 @@ use clausekit_search::Scored;
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
-use crate::manners::{Console, CorpusFiles, Output, Tool, batches};
+use crate::manners::{Console, CorpusFiles, Output, Shard, Tool, batches};
 use method::{Method, ModelOptions};
 
 const QUERIES_AT_ONCE: usize = 1024;
@@ -47,6 +47,9 @@ pub struct Retrieve {
     /// Put each hit's whole record in the ranking
     #[arg(long)]
     with_text: bool,
+    /// Rank for only the Ith of N shares of the queries; shares 1 to N, joined, are the whole output
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     models: ModelOptions,
 }
@@ -84,10 +87,15 @@ impl Tool for Retrieve {
 
 impl Retrieve {
     fn read_queries(&self) -> Result<impl Iterator<Item = Result<Clause>>> {
-        Ok(match &self.query[..] {
+        let queries = match &self.query[..] {
             [] => Either::Left(Source::open(&self.queries)?.clauses(self.corpora.text.name())),
             texts => Either::Right(texts.iter().unique().map(|text| Ok(Clause::new(text)))),
-        })
+        };
+        let Some(shard) = self.shard else { return Ok(Either::Left(queries)) };
+        // A query's id may depend on the queries before it, so every shard reads them all.
+        let queries: Vec<Clause> = queries.try_collect()?;
+        let share = shard.of(&queries, |query| query.text.len() as u64).to_vec();
+        Ok(Either::Right(share.into_iter().map(Ok)))
     }
 
     fn hits<'a>(&self, corpora: &Corpora, lists: impl Iterator<Item = &'a [Scored]>) -> Vec<Hit> {

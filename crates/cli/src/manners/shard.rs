@@ -1,8 +1,6 @@
-//! One machine's share of the files.
+//! One machine's share of the work.
 
 use std::str::FromStr;
-
-use crate::contracts::ContractFile;
 
 #[derive(Clone, Copy)]
 pub struct Shard {
@@ -26,9 +24,9 @@ impl FromStr for Shard {
 }
 
 impl Shard {
-    /// Consecutive files, about as many bytes for each shard.
-    pub fn of(self, files: &[ContractFile]) -> &[ContractFile] {
-        let weights = || files.iter().map(|file| u128::from(file.size()) + 1);
+    /// Consecutive items, about as many bytes for each shard.
+    pub fn of<T>(self, items: &[T], bytes: impl Fn(&T) -> u64) -> &[T] {
+        let weights = || items.iter().map(|item| u128::from(bytes(item)) + 1);
         let total: u128 = weights().sum();
         let end = |shards: u32| {
             let mut before = 0;
@@ -38,6 +36,6 @@ impl Shard {
             };
             weights().take_while(is_within).count()
         };
-        &files[end(self.number - 1)..end(self.number)]
+        &items[end(self.number - 1)..end(self.number)]
     }
 }
