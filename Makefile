@@ -40,7 +40,7 @@ endif
 
 read = $(strip $($(RECIPE)_read) $(if $(filter-out 0,$(KEEP_GOING)),--keep-going) \
   $(if $(filter-out 0,$(NO_OCR)),--no-ocr) $(if $(MANIFEST),--manifest $(MANIFEST)))
-read_folder = $(read) --corpus $(name) $(CONTRACTS)/$(name)
+read_folder = $(read) --corpus=$(name) $(CONTRACTS)/$(name)
 models = $(if $(filter paper,$(RECIPE)),$(MPNET) $(GTR))
 
 define folder_rules

@@ -7,7 +7,7 @@ BENCH = $(filter-out harness spliced,$(basename $(notdir $(wildcard $(HOME_FOLDE
 .PHONY: test bench
 
 test:
-	cd $(HOME_FOLDER) && $(CARGO) test --release --locked --workspace --lib --test tools
+	cd $(HOME_FOLDER) && $(CARGO) test --release --locked --workspace --lib --test tools -- $(TEST_FLAGS)
 
 bench: $(PYTHON_ENV)/.installed $(TOOLS)
 	@for step in $(BENCH); do \

@@ -74,9 +74,9 @@ fn rebuilds_only_what_a_change_touches() {
     assert_eq!(field(&matches(&out)[0], "corpus")[0], "IN");
     assert_eq!(field(&matches(&out)[0], "doc")[2], "UK/Zoë's $1 \"nda\".pdf");
 
-    fs::rename(format!("{contracts}/AU"), format!("{contracts}/New Zealand")).unwrap();
-    rebuilt(&["QUERY=New Zealand"]);
-    assert_eq!(field(&matches(&out)[0], "corpus"), ["New Zealand", "IN", "UK"]);
+    fs::rename(format!("{contracts}/AU"), format!("{contracts}/-Côte d'Ivoire")).unwrap();
+    rebuilt(&["QUERY=-Côte d'Ivoire"]);
+    assert_eq!(field(&matches(&out)[0], "corpus"), ["-Côte d'Ivoire", "IN", "UK"]);
     assert!(!Path::new(&out).join("raw/AU.jsonl").exists());
     assert!(rebuilt(&[]).is_empty());
 }
