@@ -58,7 +58,7 @@ impl Contract {
 
 impl Sentence {
     pub fn word_count(&self) -> usize {
-        crate::words::count(&self.text)
+        crate::words::count(&self.text) + crate::words::count_unspaced(&self.text)
     }
 }
 

@@ -23,6 +23,11 @@ pub fn count(text: &str) -> usize {
     usize::from(!text.is_empty()) + text.bytes().filter(|&byte| byte <= b' ').count()
 }
 
+/// Chinese and Japanese have no spaces, and about two characters to a word.
+pub fn count_unspaced(text: &str) -> usize {
+    text.chars().filter(|c| matches!(c, '\u{3040}'..='\u{9fff}')).count() / 2
+}
+
 /// Whether the text has no more words, found without reading a long one.
 pub fn at_most(text: &str, words: usize) -> bool {
     text.len() <= words * LONGEST && count(text) <= words
@@ -67,8 +72,10 @@ pub fn is_upper(text: &str) -> bool {
 
 /// Whether every word but the small ones has a capital.
 pub fn is_title(text: &str) -> bool {
+    let has_no_case = |c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
     starts_upper(text)
         && split(text).all(|word| !starts_lower(word) || is_joining(word) || bare(word) == "etc")
+        && !split(text).any(|word| word.starts_with(has_no_case))
 }
 
 /// An article, preposition or conjunction, which ends no sentence.

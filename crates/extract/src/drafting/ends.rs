@@ -28,14 +28,14 @@ impl Ending {
                 Self::Open
             }
             Some('.') if bare.ends_with(":.") => Self::Colon,
-            Some('.' | '?' | '!' | '।' | '。') => Self::Stop,
-            Some(':' | '—') => Self::Colon,
+            Some('.' | '?' | '!' | '।' | '。' | '！' | '？' | '؟' | '۔') => Self::Stop,
+            Some(':' | '：' | '—') => Self::Colon,
             Some('-' | '–')
                 if !bare.trim_end_matches(['-', '–']).ends_with(char::is_alphanumeric) =>
             {
                 Self::Colon
             }
-            Some(';') => Self::Limb,
+            Some(';' | '；' | '؛') => Self::Limb,
             _ if last.len() < 9
                 && matches!(&*words::bare(last), "and" | "or" | "and/or" | "but" | "plus")
                 && before().ends_with(';') =>
@@ -85,7 +85,10 @@ fn abbreviation(before: &str, word: &str) -> Option<Abbreviation> {
 
 /// The length of the first sentence.
 pub fn first_sentence(text: &str) -> usize {
-    let is_mark = |byte: &u8| matches!(byte, b'.' | b'?' | b'!' | b';' | b':' | 0xe0 | 0xe3);
+    // With the first bytes of other scripts' marks.
+    let is_mark = |byte: &u8| {
+        matches!(byte, b'.' | b'?' | b'!' | b';' | b':' | 0xd8 | 0xdb | 0xe0 | 0xe3 | 0xef)
+    };
     let mut at = 0;
     while let Some(found) = text.as_bytes()[at..].iter().position(is_mark) {
         let mark = at + found;
@@ -94,7 +97,7 @@ pub fn first_sentence(text: &str) -> usize {
         let (end, next) = (text.len() - after.len(), after.trim_start());
         let is_spaced = next.len() < after.len();
         let ends = match &text[mark..at] {
-            "।" | "。" => true,
+            "।" | "。" | "！" | "？" | "؟" | "۔" => true,
             ";" | ":" => is_spaced && (is_quoted_definition(next) || starts_clause(next)),
             "?" | "!" => is_spaced && words::starts_upper(next),
             "." if is_spaced => is_full_stop(&text[..mark], next),
@@ -192,6 +195,7 @@ mod tests {
             "“Fee” means the price;| “Term” means a year.",
             "The fee is due.|The rest is not.",
             "यह पहला वाक्य है।| यह दूसरा है।",
+            "هل دُفعت الرسوم؟| نعم.",
         ];
         for case in cases {
             assert_eq!(first_sentence(&case.replace('|', "")), case.find('|').unwrap(), "{case}");
