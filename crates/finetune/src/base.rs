@@ -70,18 +70,21 @@ impl Base {
         let config: Fields = checkpoint.json("config.json")?;
         let shape = read_shape(&config).with_context(|| format!("model {name}"))?;
         let positions = shape.max_position_embeddings.saturating_sub(shape.first_position());
-        let path = checkpoint.require("model.safetensors")?;
-        let bytes = fs::read(&path).with_context(|| path.display().to_string())?;
+        let tokenizer = Tokenizer::read(&checkpoint, max_tokens.min(positions))?;
         let mut tokenizer_files = Vec::new();
         for file in ["tokenizer.json", "vocab.txt", "special_tokens_map.json"] {
             let found = checkpoint.find(file)?.map(fs::read).transpose()?;
             tokenizer_files.extend(found.map(|bytes| (file, bytes)));
         }
+        let (weights, fingerprint) = checkpoint.read("model.safetensors", |path| {
+            let bytes = fs::read(path)?;
+            Ok((read_weights(&bytes, &shape)?, xxhash_rust::xxh3::xxh3_128(&bytes)))
+        })?;
         Ok(Self {
-            weights: read_weights(&bytes, &shape).with_context(|| path.display().to_string())?,
-            tokenizer: Tokenizer::read(&checkpoint, max_tokens.min(positions))?,
+            weights,
+            tokenizer,
             tokenizer_config: checkpoint.json_or_default("tokenizer_config.json")?,
-            fingerprint: xxhash_rust::xxh3::xxh3_128(&bytes),
+            fingerprint,
             tokenizer_files,
             shape,
             config,

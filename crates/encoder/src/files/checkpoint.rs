@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use clausekit_records::{Progress, Source};
 use serde::de::DeserializeOwned;
 
-use super::hub;
+use super::hub::{self, HubFile};
 
 /// A model's files: a local folder, or a Hugging Face repository fetched file by file.
 pub struct Checkpoint<'a> {
@@ -31,27 +31,41 @@ impl<'a> Checkpoint<'a> {
         if self.is_folder {
             return Ok(Some(Path::new(&self.name).join(file)).filter(|path| path.exists()));
         }
-        hub::fetch(&self.name, file, self.progress).with_context(|| {
+        self.on_hub(file).fetch().with_context(|| {
             format!(
-                "model {}: cannot download {file} (check the name, or give a folder)",
+                "model {}: cannot download {file} (check the name and the network, or give a folder)",
                 self.name
             )
         })
+    }
+
+    fn on_hub<'b>(&'b self, name: &'b str) -> HubFile<'b> {
+        HubFile { repository: &self.name, name, progress: self.progress }
     }
 
     pub fn require(&self, file: &str) -> Result<PathBuf> {
         self.find(file)?.with_context(|| format!("model {}: found no {file}", self.name))
     }
 
+    /// A downloaded file that `parse` refuses is downloaded once more.
+    pub fn read<T>(&self, file: &str, parse: impl Fn(&Path) -> Result<T>) -> Result<T> {
+        let path = self.require(file)?;
+        let damaged = || format!("model {}: cannot read {}", self.name, path.display());
+        match parse(&path) {
+            Err(damage) if !self.is_folder => {
+                let again = self.on_hub(file).fetch_again();
+                let cause = || format!("{} ({damage:#}), nor download it again", damaged());
+                parse(&again.with_context(cause)?).with_context(damaged)
+            }
+            parsed => parsed.with_context(damaged),
+        }
+    }
+
     pub fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T> {
-        read_json(&self.require(file)?)
+        self.read(file, |path| Ok(serde_json::from_str(&Source::open(path)?.text()?)?))
     }
 
     pub fn json_or_default<T: DeserializeOwned + Default>(&self, file: &str) -> Result<T> {
-        self.find(file)?.map_or_else(|| Ok(T::default()), |path| read_json(&path))
+        self.find(file)?.map_or_else(|| Ok(T::default()), |_| self.json(file))
     }
-}
-
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_str(&Source::open(path)?.text()?).context(path.display().to_string())
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use half::{bf16, f16};
@@ -25,15 +26,16 @@ pub struct Tensors {
 
 impl Tensors {
     /// The weights in a subfolder of the checkpoint (`""` or `"2_Dense/"`).
-    #[allow(unsafe_code)]
     pub fn open(checkpoint: &Checkpoint, folder: &str) -> Result<Self> {
-        let path = checkpoint.require(&format!("{folder}model.safetensors"))?;
-        let name = path.display().to_string();
-        let file = File::open(&path).context(name.clone())?;
+        checkpoint.read(&format!("{folder}model.safetensors"), Self::map)
+    }
+
+    #[allow(unsafe_code)]
+    fn map(path: &Path) -> Result<Self> {
+        let (name, file) = (path.display().to_string(), File::open(path)?);
         // SAFETY: the map is only read, and model files are replaced by renaming, not in place.
-        let bytes = unsafe { Mmap::map(&file) }.context(name.clone())?;
-        let (header, metadata) = SafeTensors::read_metadata(&bytes)
-            .with_context(|| format!("{name} is damaged (remove it and fetch it again)"))?;
+        let bytes = unsafe { Mmap::map(&file) }?;
+        let (header, metadata) = SafeTensors::read_metadata(&bytes).context("it is damaged")?;
         let prefix = metadata.offset_keys().into_iter().find_map(|key| {
             key.strip_suffix("embeddings.word_embeddings.weight").map(str::to_owned)
         });

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Error, Result, ensure};
 use clausekit_records::Source;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -29,15 +29,17 @@ impl Tokenizer {
     /// `max_tokens` is the most that the network takes. The tokenizer's own limit may be lower.
     pub fn read(checkpoint: &Checkpoint, max_tokens: usize) -> Result<Self> {
         let settings: Settings = checkpoint.json_or_default("tokenizer_config.json")?;
-        let definition = match checkpoint.find("tokenizer.json")? {
-            Some(path) => Source::open(&path)?.text()?,
-            None => word_piece(&checkpoint.require("vocab.txt")?, &settings)?,
+        let parse = |definition: String| {
+            let inner: tokenizers::Tokenizer = serde_json::from_str(&definition)?;
+            Ok((inner, xxh3_128(definition.as_bytes())))
         };
-        let mut inner: tokenizers::Tokenizer = serde_json::from_str(&definition)
-            .with_context(|| format!("model {}: its tokenizer is damaged", checkpoint.name()))?;
+        let (mut inner, fingerprint) = match checkpoint.find("tokenizer.json")? {
+            Some(_) => checkpoint.read("tokenizer.json", |path| parse(Source::open(path)?.text()?)),
+            None => checkpoint.read("vocab.txt", |path| parse(word_piece(path, &settings)?)),
+        }?;
         inner.with_padding(None).with_truncation(None).map_err(Error::msg)?;
         let max_tokens = max_tokens.min(settings.model_max_length.unwrap_or(f64::MAX) as usize);
-        Ok(Self { inner, max_tokens, fingerprint: xxh3_128(definition.as_bytes()) })
+        Ok(Self { inner, max_tokens, fingerprint })
     }
 
     /// A text's own tokens, cut a little past what any sequence can hold.
