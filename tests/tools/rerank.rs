@@ -92,5 +92,5 @@ fn a_hit_that_the_corpus_lacks_is_named() {
     let mut input = ranking("q", QUERY, &["AU"]);
     input["hits"][2]["id"] = "lost".into();
     let error = rerank(&["--depth", "1"], &[input]).error();
-    assert!(error.contains("\"lost\" is missing from corpus AU"), "{error}");
+    assert!(error.contains("stdin:1: the clause \"lost\" is missing from corpus AU"), "{error}");
 }

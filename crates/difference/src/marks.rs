@@ -6,6 +6,9 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::token::{Shape, Token, Tokens};
 
+/// Aligning words takes time that grows with the square of their number.
+const MOST_WORDS: usize = 5000;
+
 /// For each text, in order, the runs of words that the other lacks at that place.
 /// Case and punctuation do not count.
 pub fn differing_words(first: &str, second: &str) -> [Vec<Range<usize>>; 2] {
@@ -14,6 +17,9 @@ pub fn differing_words(first: &str, second: &str) -> [Vec<Range<usize>>; 2] {
         .each_ref()
         .map(|tokens| tokens.iter().filter(|token| token.shape != Shape::Punctuation).collect());
     let [old, new] = words.each_ref().map(|words| Vec::from_iter(words.iter().map(|w| &w.lower)));
+    if old.len().max(new.len()) > MOST_WORDS && old != new {
+        return [first, second].map(|text| std::iter::once(0..text.len()).collect());
+    }
     let mut marks = [Vec::new(), Vec::new()];
     for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
         let (tag, old, new) = change.as_tag_tuple();

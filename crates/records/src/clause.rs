@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Fields, IdMaker, Records, Source, digest};
+use crate::{Fields, IdMaker, Records, Source, digest, loose};
 
 /// One sentence of a contract.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ impl Clause {
         };
         // A known name with a value of another type is the user's own field: a ticket's "start".
         for (key, value) in fields {
-            let count = whole_number(&value);
+            let count = loose::whole_number(&value);
             match (key.as_str(), value) {
                 ("id" | "corpus" | "text", Value::Null) => {}
                 (key, value) if key == id_key => clause.id = name(key, value)?,
@@ -101,20 +101,8 @@ impl TryFrom<Fields> for Clause {
     }
 }
 
-/// pandas writes 7.0 for 7 in a column that has gaps.
-fn whole_number(value: &Value) -> Option<u32> {
-    value.as_f64().filter(|&n| f64::from(n as u32) == n).map(|n| n as u32)
-}
-
-/// An id or a corpus name, which other programs often write as a number.
-pub(crate) fn name(key: &str, value: Value) -> Result<String, String> {
-    match (whole_number(&value), value) {
-        (_, Value::String(name)) => Ok(name),
-        (Some(number), _) => Ok(number.to_string()),
-        (_, Value::Number(number)) => Ok(number.to_string()),
-        (_, Value::Null) => Ok(String::new()),
-        (_, other) => Err(format!("\"{key}\" must be a string or a number, not {other}")),
-    }
+fn name(key: &str, value: Value) -> Result<String, String> {
+    loose::name(value).map_err(|cause| format!("\"{key}\": {cause}"))
 }
 
 /// The clauses of one file, each with a corpus and an id that is unique in it.

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Fields;
+use crate::{Fields, loose};
 
 /// The text that `start` and `end` point into, counted in code points.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
+    #[serde(deserialize_with = "loose::name")]
     pub doc: String,
     pub text: String,
     #[serde(flatten)]
@@ -16,11 +17,14 @@ pub struct Document {
 /// A passage that a lawyer should review for a category.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Span {
+    #[serde(deserialize_with = "loose::name")]
     pub doc: String,
     pub category: String,
+    #[serde(deserialize_with = "loose::offset")]
     pub start: usize,
+    #[serde(deserialize_with = "loose::offset")]
     pub end: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "loose::page", skip_serializing_if = "Option::is_none")]
     pub page: Option<u32>,
     pub text: String,
     pub probability: f64,

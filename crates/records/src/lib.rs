@@ -4,6 +4,7 @@ mod clause;
 mod corpus;
 mod document;
 mod id;
+mod loose;
 mod matched;
 mod progress;
 mod ranking;
@@ -17,7 +18,7 @@ pub use id::{IdMaker, digest, is_made_id};
 pub use matched::Match;
 pub use progress::{Progress, Silent};
 pub use ranking::{Group, Hit, Name, Ranking, short_score};
-pub use source::{Records, Source};
+pub use source::{Records, Source, from_fields};
 pub use whole_file::{WholeFile, write_line};
 
 /// Fields that a tool does not know. They pass through in their order.

@@ -1,13 +1,12 @@
 //! Clauses of different corpora that belong together.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::{Clause, Fields, clause::name, digest};
+use crate::{Clause, Fields, Source, digest, from_fields, loose};
 
 /// The query's clause, then one from each other corpus. A pair is a match of two.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(from = "Written")]
 pub struct Match {
     pub id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,6 +32,14 @@ impl Match {
         Self { id: digest(names.concat()), clauses, ..Self::default() }
     }
 
+    /// For scoring, where a pair that has an id needs no clauses.
+    pub fn with_optional_clauses(mut fields: Fields) -> serde_json::Result<Self> {
+        if fields.get("id").is_some_and(|id| !id.is_null()) {
+            fields.entry("clauses").or_insert(serde_json::json!([]));
+        }
+        from_fields(fields)
+    }
+
     /// The two clauses of a pair.
     pub fn pair(&self) -> anyhow::Result<[&Clause; 2]> {
         match &self.clauses[..] {
@@ -46,28 +53,35 @@ impl Match {
     }
 }
 
+impl Source {
+    /// Reads matches that have two clauses each.
+    pub fn pairs(self) -> impl Iterator<Item = anyhow::Result<Match>> {
+        self.records().checked(|pair: &Match| pair.pair().map(drop))
+    }
+}
+
 /// A match as files hold it: the id may be a number, or missing.
 #[derive(Deserialize)]
 struct Written {
-    #[serde(default)]
-    id: Value,
+    #[serde(default, deserialize_with = "loose::name")]
+    id: String,
     score: Option<f64>,
     clauses: Vec<Clause>,
+    #[serde(default, deserialize_with = "loose::verdict")]
     equivalent: Option<bool>,
+    #[serde(default, deserialize_with = "loose::verdict")]
     predicted: Option<bool>,
     probability: Option<f64>,
     #[serde(flatten)]
     other: Fields,
 }
 
-impl TryFrom<Written> for Match {
-    type Error = String;
-
-    fn try_from(written: Written) -> Result<Self, String> {
+impl From<Written> for Match {
+    fn from(written: Written) -> Self {
         let Written { id, score, clauses, equivalent, predicted, probability, other } = written;
-        let (id, derived) = (name("id", id)?, Self::new(clauses));
+        let derived = Self::new(clauses);
         let id = if id.is_empty() { derived.id } else { id };
-        Ok(Self { id, score, clauses: derived.clauses, equivalent, predicted, probability, other })
+        Self { id, score, clauses: derived.clauses, equivalent, predicted, probability, other }
     }
 }
 

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
+use crate::loose::{self, LooseName};
 use crate::{Clause, Fields};
 
 /// An id or a corpus name. Rankings hold millions, so short ones stay off the heap.
@@ -13,7 +14,7 @@ pub type Name = compact_str::CompactString;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ranking {
     pub query: Clause,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "loose::name")]
     pub by: String,
     /// Best first within each corpus.
     pub hits: Vec<Hit>,
@@ -37,6 +38,7 @@ pub struct Hit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// Clause ids by corpus.
+    #[serde(deserialize_with = "loose::names")]
     pub ids: BTreeMap<Name, Name>,
     pub score: f64,
 }
@@ -79,8 +81,8 @@ impl<'de> Visitor<'de> for HitVisitor {
         let (mut hit, mut id, mut score) = (Hit::default(), None, None);
         while let Some(key) = map.next_key::<Name>()? {
             match key.as_str() {
-                "corpus" => hit.corpus = map.next_value_seed(NameVisitor)?,
-                "id" => id = Some(map.next_value_seed(NameVisitor)?),
+                "corpus" => hit.corpus = map.next_value::<LooseName>()?.0,
+                "id" => id = Some(map.next_value::<LooseName>()?.0),
                 "score" => score = Some(map.next_value()?),
                 _ => _ = hit.other.get_or_insert_default().insert(key.into(), map.next_value()?),
             }
@@ -88,32 +90,6 @@ impl<'de> Visitor<'de> for HitVisitor {
         hit.id = id.ok_or_else(|| de::Error::missing_field("id"))?;
         hit.score = score.ok_or_else(|| de::Error::missing_field("score"))?;
         Ok(hit)
-    }
-}
-
-struct NameVisitor;
-
-impl<'de> de::DeserializeSeed<'de> for NameVisitor {
-    type Value = Name;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Name, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl Visitor<'_> for NameVisitor {
-    type Value = Name;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a string or a whole number")
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<Name, E> {
-        Ok(Name::new(name))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Name, E> {
-        Ok(number.to_string().into())
     }
 }
 

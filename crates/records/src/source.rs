@@ -7,10 +7,15 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
+use serde_json::Value;
+
+use crate::Fields;
 
 /// The longest line. The document record of a 900-page contract is about 3 MB.
 const MAX_LINE: usize = 64 << 20;
+/// The longest file that is read whole. All of CUAD is 40 MB.
+const MAX_TEXT: usize = 250 << 20;
 /// How much is read before it is parsed on all cores.
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -54,9 +59,10 @@ impl Source {
     }
 
     /// The whole text, for formats that are not JSON Lines.
-    pub fn text(mut self) -> Result<String> {
+    pub fn text(self) -> Result<String> {
         let mut bytes = Vec::new();
-        self.reader.read_to_end(&mut bytes).context(self.name.clone())?;
+        self.reader.take(MAX_TEXT as u64 + 1).read_to_end(&mut bytes).context(self.name.clone())?;
+        ensure!(bytes.len() <= MAX_TEXT, "{}: the file is over the limit of 250 MiB", self.name);
         String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
@@ -66,7 +72,10 @@ impl Source {
 
     /// One record a line. Blank lines are passed over.
     pub fn records<T: DeserializeOwned + Send>(self) -> Records<T> {
-        self.parse_with(|line| serde_json::from_str(line))
+        // The second way is slower, and names the field at fault.
+        self.parse_with(|line| {
+            serde_json::from_str(line).or_else(|_| from_fields(serde_json::from_str(line)?))
+        })
     }
 
     pub fn parse_with<T>(
@@ -76,6 +85,16 @@ impl Source {
         let (parse, parsed) = (Box::new(parse), Vec::new().into_iter());
         Records { source: self, parse, parsed, lines_read: 0, line: 0 }
     }
+}
+
+/// A record from its fields. An error names the field at fault.
+pub fn from_fields<T: DeserializeOwned>(fields: Fields) -> serde_json::Result<T> {
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
+        match error.path().iter().next() {
+            Some(_) => Error::custom(format!("\"{}\": {}", error.path(), error.inner())),
+            None => error.into_inner(),
+        }
+    })
 }
 
 const NOT_UTF8: &str = "the text is not UTF-8 (save it as UTF-8)";
@@ -100,6 +119,14 @@ impl<T: Send> Records<T> {
     /// `file:line` of the last record, for errors that only the caller can see.
     pub fn place(&self) -> String {
         format!("{}:{}", self.source.name, self.line)
+    }
+
+    /// Refuses, with its place, a record that `check` finds fault with.
+    pub fn checked(mut self, check: impl Fn(&T) -> Result<()>) -> impl Iterator<Item = Result<T>> {
+        std::iter::from_fn(move || {
+            let checked = |record| check(&record).map(|()| record);
+            Some(self.next()?.and_then(|record| checked(record).with_context(|| self.place())))
+        })
     }
 
     fn read_batch(&mut self) -> Result<()> {
@@ -136,10 +163,16 @@ fn parse_line<T>(line: &[u8], parse: &Parser<T>) -> Result<T> {
     parse(line).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
         match error.classify() {
             serde_json::error::Category::Data => anyhow!("{cause}"),
             serde_json::error::Category::Eof => {
                 anyhow!("the JSON object is cut off (`jq -c .` puts each on one line)")
+            }
+            // UTF-16 without a byte order mark.
+            _ if rest.starts_with('\0') => anyhow!(NOT_UTF8),
+            _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
+                anyhow!("NaN and Infinity are not JSON (write null, as pandas' `to_json` does)")
             }
             _ => anyhow!("invalid JSON at column {}: {cause}", error.column()),
         }
@@ -164,7 +197,6 @@ impl<T: Send> Iterator for Records<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Fields;
 
     fn read(bytes: Vec<u8>) -> Result<Vec<Fields>> {
         Source::new("in", io::Cursor::new(bytes)).records().collect()
@@ -182,6 +214,8 @@ mod tests {
     fn errors_name_the_line_and_the_cause() {
         let error = |bytes: &[u8]| read(bytes.into()).unwrap_err().to_string();
         assert!(error(b"{}\n{\"a\":\"\xe9\"}").starts_with("in:2: the text is not UTF-8"));
+        assert!(error(b"{\0}\0").starts_with("in:1: the text is not UTF-8"));
+        assert!(error(b"{\"a\": -Infinity}").starts_with("in:1: NaN and Infinity"));
         assert!(error(b"[{}]").contains("splits an array"));
         assert!(error(b"{}\n\n{\"a\":").starts_with("in:3: the JSON object is cut off"));
     }

@@ -1,9 +1,9 @@
 //! Records of any kind, told apart by their fields.
 
 use anyhow::Result;
-use clausekit_records::{Clause, Document, Fields, Match, Ranking, Source, Span};
+use clausekit_records::{Clause, Document, Fields, Match, Ranking, Source, Span, from_fields};
 use serde::de::Error;
-use serde_json::{Value, from_value};
+use serde_json::Value;
 
 #[derive(Default)]
 pub struct Material {
@@ -56,14 +56,14 @@ fn parse(line: &str) -> serde_json::Result<Record> {
     let is_scores = has(&["splits"]) || has(&["kappa"]) || fields.values().any(Value::is_f64);
     Ok(match () {
         () if fields.get("clauses").is_some_and(Value::is_array) => {
-            Record::Match(from_value(fields.into())?)
+            Record::Match(from_fields(fields)?)
         }
-        () if has(&["query", "hits"]) => Record::Ranking(from_value(fields.into())?),
-        () if has(&["category", "probability"]) => Record::Span(from_value(fields.into())?),
+        () if has(&["query", "hits"]) => Record::Ranking(from_fields(fields)?),
+        () if has(&["category", "probability"]) => Record::Span(from_fields(fields)?),
         () if has(&["doc", "text"]) && !has(&["id"]) && !has(&["start"]) => {
-            Record::Document(from_value(fields.into())?)
+            Record::Document(from_fields(fields)?)
         }
-        () if has(&["text"]) || has(&["contents"]) => Record::Clause(from_value(fields.into())?),
+        () if has(&["text"]) || has(&["contents"]) => Record::Clause(from_fields(fields)?),
         () if is_scores && !has(&["id"]) => Record::Scores(fields),
         () => {
             let keys = Vec::from_iter(fields.keys());

@@ -27,7 +27,8 @@ impl Slot {
 
     pub fn write(&self, reply: &Reply) -> Result<()> {
         let json = serde_json::to_string(reply)?;
-        WholeFile::save(&self.0, format!("{}\n{json}\n", header(&json)).as_bytes())
+        let stored = format!("{}\n{json}\n", header(&json));
+        WholeFile::create_private(&self.0)?.commit_with(stored.as_bytes())
     }
 }
 

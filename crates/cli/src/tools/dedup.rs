@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clausekit_duplicates::{Rule, Threshold, ratio};
 use clausekit_records::{Clause, Source, WholeFile};
@@ -85,16 +85,20 @@ impl Dedup {
         for source in sources {
             let mut clauses = source.clauses(self.text.name());
             while let Some(clause) = clauses.next().transpose()? {
-                ensure!(
-                    clause.text.len() <= LONGEST_TEXT,
-                    "{}: the text is over the limit of 1 MiB (`pdf2clauses` cuts a document into clauses)",
-                    clauses.place()
-                );
+                check_length(&clause).with_context(|| clauses.place())?;
                 all.push(clause);
             }
         }
         Ok(all)
     }
+}
+
+pub(super) fn check_length(clause: &Clause) -> Result<()> {
+    ensure!(
+        clause.text.len() <= LONGEST_TEXT,
+        "the text is over the limit of 1 MiB (`pdf2clauses` cuts a document into clauses)"
+    );
+    Ok(())
 }
 
 fn fates<'a>(

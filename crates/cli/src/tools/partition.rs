@@ -8,6 +8,7 @@ use clausekit_labels::{HeldOut, Store};
 use clausekit_records::{Match, WholeFile};
 use rustc_hash::FxHashMap;
 
+use super::dedup::check_length;
 use crate::manners::{Console, Inputs, Output, Tool};
 
 /// Split matches into train, dev and test files of pairs
@@ -72,7 +73,6 @@ impl Tool for Partition {
         let made = partition::partition(matches, fixed, &self.settings(), console)?;
         std::fs::create_dir_all(&self.out)
             .with_context(|| format!("cannot create {}", self.out.display()))?;
-        // All are written before any is renamed, so that a full disk leaves no mix of two draws.
         let mut files = Vec::new();
         for (split, pairs) in Split::ALL.into_iter().zip(&made.splits) {
             let mut file = WholeFile::create(&self.out.join(format!("{}.jsonl", split.name())))?;
@@ -82,7 +82,8 @@ impl Tool for Partition {
         }
         let mut account = WholeFile::create(&self.out.join("partition.json"))?;
         account.write_record(&made.account)?;
-        files.into_iter().chain([account]).try_for_each(WholeFile::commit)?;
+        files.push(account);
+        WholeFile::commit_all(files)?;
         tell(&made.account, console);
         Ok(())
     }
@@ -96,6 +97,7 @@ impl Partition {
             let mut records = source.records::<Match>();
             while let Some(found) = records.next().transpose()? {
                 partition::check(&found).with_context(|| records.place())?;
+                found.clauses.iter().try_for_each(check_length).with_context(|| records.place())?;
                 console.count("matches read", 1);
                 let position = *positions.entry(found.id.clone()).or_insert(matches.len());
                 match matches.get(position) {

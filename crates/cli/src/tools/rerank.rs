@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use clausekit_equivalence::{Judge, Model};
 use clausekit_matching::{Across, CrossEncoder, Options, Reranker, Scorer};
-use clausekit_records::{Progress, Ranking, Source};
+use clausekit_records::{Corpora, Progress, Ranking, Source};
 
 use crate::manners::{Console, CorpusFiles, Exact, Output, Tool, batches};
 
@@ -56,7 +56,7 @@ impl Tool for Rerank {
     fn run(self, out: &mut Output, console: &Console) -> Result<()> {
         console.count("rankings read and written", 0);
         let corpora = self.corpora.read(console)?;
-        let mut rankings = batches(Source::stdin().records::<Ranking>(), RANKINGS_AT_ONCE);
+        let mut rankings = batches(rankings_of(&corpora), RANKINGS_AT_ONCE);
         // Without a ranking, no model is worth fetching.
         let Some(first) = rankings.next().transpose()? else { return Ok(()) };
         let mut scorer = self.scorer(console)?;
@@ -70,6 +70,12 @@ impl Tool for Rerank {
         console.count("inputs truncated", scorer.truncated());
         Ok(())
     }
+}
+
+fn rankings_of(corpora: &Corpora) -> impl Iterator<Item = Result<Ranking>> {
+    Source::stdin().records().checked(|ranking: &Ranking| {
+        ranking.hits.iter().try_for_each(|hit| corpora.locate(&hit.corpus, &hit.id).map(drop))
+    })
 }
 
 impl Rerank {

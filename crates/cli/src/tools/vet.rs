@@ -50,7 +50,9 @@ enum Command {
 ///
 /// Prints the macro-F1 on each file from five-fold cross-validation, in which a `doc` lies in one fold.
 #[derive(Args)]
-#[command(after_help = "Example:\n  vet train labelled.jsonl --out mine.model")]
+#[command(
+    after_help = "Example:\n  vet train labelled.jsonl --out mine.model\n  pdf2clauses contracts/UK | vet --model mine.model"
+)]
 struct Train {
     #[command(flatten)]
     inputs: Inputs,

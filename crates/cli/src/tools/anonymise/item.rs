@@ -1,10 +1,9 @@
 //! A record that is a clause or a match.
 
 use anyhow::Result;
-use clausekit_records::{Clause, Fields, IdMaker, Match, Source};
+use clausekit_records::{Clause, Fields, IdMaker, Match, Source, from_fields};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use serde::de::Error;
 
 use crate::manners::TextField;
 
@@ -52,7 +51,7 @@ fn parse(line: &str, text_field: Option<&str>) -> serde_json::Result<(Item, bool
     if fields.get("clauses").is_some_and(|clauses| clauses.is_array())
         && !fields.contains_key("text")
     {
-        return Ok((Item::Match(serde_json::from_value(fields.into())?), true));
+        return Ok((Item::Match(from_fields(fields)?), true));
     }
     if let Some(text) = text_field.and_then(|field| fields.get(field)).cloned()
         && let Some(original) =
@@ -62,5 +61,5 @@ fn parse(line: &str, text_field: Option<&str>) -> serde_json::Result<(Item, bool
     }
     let has_id =
         ["id", "_id"].iter().any(|id| fields.get(*id).is_some_and(|id| !id.is_null() && id != ""));
-    Ok((Item::Clause(Box::new(fields.try_into().map_err(Error::custom)?)), has_id))
+    Ok((Item::Clause(Box::new(from_fields(fields)?)), has_id))
 }

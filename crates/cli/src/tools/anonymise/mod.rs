@@ -2,12 +2,9 @@ pub(super) mod item;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 use clausekit_names::{Anonymiser, DEFAULT_MODEL, Kind, Lists, Model, Remaining, Removed};
 use clausekit_records::{Clause, Source, WholeFile, write_line};
@@ -26,7 +23,7 @@ use item::Item;
 #[derive(Parser)]
 #[command(
     name = "anonymise",
-    after_help = "Example:\n  anonymise --context raw/*.jsonl --key key.jsonl --remaining left.tsv < matches.jsonl"
+    after_help = "Example:\n  anonymise --context raw/*.jsonl --key key.jsonl < matches.jsonl | partition --out pairs"
 )]
 pub struct Anonymise {
     #[command(flatten)]
@@ -69,7 +66,7 @@ impl Tool for Anonymise {
         let context = self.context.iter().map(|path| Source::open(path)).try_collect()?;
         let (inputs, lists) = (self.inputs.sources()?, self.lists()?);
         let [key, remaining, replaced] = [&self.key, &self.remaining, &self.replaced]
-            .map(|path| path.as_deref().map(PrivateFile::create).transpose());
+            .map(|path| path.as_deref().map(WholeFile::create_private).transpose());
         let (key, remaining, replaced) = (key?, remaining?, replaced?);
 
         let context: Vec<_> = Item::read(context, &self.text).try_collect()?;
@@ -84,9 +81,9 @@ impl Tool for Anonymise {
             items.par_iter_mut().map(|item| anonymise(&anonymiser, item)).collect()
         };
 
-        key.map(|file| file.save(&key_lines(&removed)?)).transpose()?;
-        remaining.map(|file| file.save(remaining_table(&items).as_bytes())).transpose()?;
-        replaced.map(|file| file.save(replaced_table(&removed).as_bytes())).transpose()?;
+        key.map(|file| file.commit_with(&key_lines(&removed)?)).transpose()?;
+        remaining.map(|file| file.commit_with(remaining_table(&items).as_bytes())).transpose()?;
+        replaced.map(|file| file.commit_with(replaced_table(&removed).as_bytes())).transpose()?;
         summarise(&removed, console);
         out.records(&items)
     }
@@ -167,25 +164,5 @@ fn summarise(removed: &[Removed], console: &Console) {
     let fields: BTreeSet<_> = removed.iter().flat_map(|removed| &removed.fields).collect();
     if !fields.is_empty() {
         console.note(format_args!("fields dropped (see --keep): {}", fields.iter().format(", ")));
-    }
-}
-
-/// A file that holds real names, and so is readable by its owner only.
-struct PrivateFile<'a>(&'a Path, WholeFile);
-
-impl<'a> PrivateFile<'a> {
-    fn create(path: &'a Path) -> Result<Self> {
-        Ok(Self(path, WholeFile::create(path)?))
-    }
-
-    fn save(self, bytes: &[u8]) -> Result<()> {
-        let Self(path, mut file) = self;
-        let failure = || format!("cannot write {}", path.display());
-        io::Write::write_all(&mut file, bytes).with_context(failure)?;
-        file.commit()?;
-        if path.is_file() {
-            fs::set_permissions(path, Permissions::from_mode(0o600)).with_context(failure)?;
-        }
-        Ok(())
     }
 }

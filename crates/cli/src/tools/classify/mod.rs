@@ -15,7 +15,7 @@ use clap::{Parser, Subcommand};
 use clausekit_equivalence::{Judge, Model};
 use clausekit_learner::ModelFile;
 use clausekit_prompting::Prompt;
-use clausekit_records::{Match, Progress, short_score};
+use clausekit_records::{Match, Progress, Source, short_score};
 use clausekit_server::is_url;
 use itertools::Itertools;
 
@@ -59,6 +59,7 @@ pub struct Classify {
 enum Command {
     Train(train::Args),
     /// Print a built-in prompt, to copy and change for --prompt FILE
+    #[command(after_help = "Example:\n  classify prompt cot | sed s/clause/section/g > mine.txt")]
     Prompt {
         #[arg(value_parser = ["zero-shot", "few-shot", "cot"])]
         name: String,
@@ -101,7 +102,7 @@ impl Classify {
         let in_range = self.threshold.is_none_or(|threshold| (0.0..=1.0).contains(&threshold));
         ensure!(in_range, "--threshold is a probability, from 0 to 1");
         ensure!(is_url(&self.by) || !self.server.any(), "--model and --prompt go with --by URL");
-        let pairs = self.inputs.sources()?.into_iter().flat_map(pairs::read);
+        let pairs = self.inputs.sources()?.into_iter().flat_map(Source::pairs);
         let mut batches = batches(pairs, PAIRS_AT_ONCE).peekable();
         console.count("pairs classified", 0);
         if batches.peek().is_none() {

@@ -2,22 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clausekit_records::{Match, Source};
 
-/// Every match that this gives has two clauses.
-pub fn read(source: Source) -> impl Iterator<Item = Result<Match>> {
-    let mut records = source.records::<Match>();
-    std::iter::from_fn(move || {
-        Some(records.next()?.and_then(|pair| {
-            pair.pair().with_context(|| records.place())?;
-            Ok(pair)
-        }))
-    })
-}
-
 pub fn read_file(path: &Path) -> Result<Vec<Match>> {
-    read(Source::open(path)?).collect()
+    Source::open(path)?.pairs().collect()
 }
 
 /// The labelled pairs of a file that is no split for measuring.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clausekit_learner::ModelFile;
-use clausekit_records::{Match, digest};
+use clausekit_records::{Match, Source, digest};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -24,7 +24,7 @@ const HELD_OUT_EVERY: usize = 6;
 /// the same command is run again.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  classify train train.jsonl --dev dev.jsonl --out my.model\n  classify --by my.model < test.jsonl"
+    after_help = "Example:\n  classify train train.jsonl --dev dev.jsonl --out my.model\n  classify --by my.model < test.jsonl | score labels"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -66,7 +66,7 @@ impl Args {
     }
 
     fn splits(&self, console: &Console) -> Result<Splits> {
-        let read = self.inputs.sources()?.into_iter().flat_map(pairs::read);
+        let read = self.inputs.sources()?.into_iter().flat_map(Source::pairs);
         let mut train = labelled_only(read.try_collect()?, console);
         ensure_both_labels(&train, "the training pairs")?;
         let dev = match &self.dev {

@@ -9,6 +9,7 @@ use crate::manners::{Console, Output};
 /// The answers are left empty, so that labellers work blind. An export starts labelling: the pairs
 /// are kept in the labels folder for when the file comes back, and dev and test are frozen.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  head -50 pairs/dev.jsonl | label export > sheet.csv")]
 pub struct Args {
     #[command(flatten)]
     task: Task,

@@ -16,6 +16,7 @@ use crate::manners::{Console, Output};
 /// already stored is not stored twice, and one that differs from the labeller's earlier answer is
 /// refused without --revise.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  label import sheet.csv --labeller me | score dataset")]
 pub struct Args {
     /// The answers; the format is recognised
     #[arg(value_name = "FILE", default_value = "-")]

@@ -12,6 +12,9 @@ use crate::manners::{Console, Inputs, Output};
 /// A pair gets "equivalent" when an adjudicator has ruled on it, or when all who answered it agree.
 /// A pair that is still in dispute is written without a label, and counted.
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  label merge pairs/dev.jsonl --labelled | classify | score labels"
+)]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,

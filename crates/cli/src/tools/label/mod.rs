@@ -5,7 +5,7 @@ mod serve;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 use clausekit_dataset::is_to_label;
 use clausekit_labels::{Answers, HeldOut, Role, Store, pair_key};
@@ -21,7 +21,7 @@ use crate::manners::{Console, Output, Tool};
 #[derive(Parser)]
 #[command(
     name = "label",
-    after_help = "Example:\n  label serve pairs/dev.jsonl --labeller me\n  label merge pairs/dev.jsonl > dev.jsonl"
+    after_help = "Example:\n  label serve pairs/dev.jsonl --labeller me\n  label merge pairs/dev.jsonl --labelled | classify | score labels"
 )]
 pub enum Label {
     Serve(serve::Args),
@@ -97,15 +97,12 @@ fn role(adjudicate: bool) -> Role {
 }
 
 fn read_pairs(files: &[PathBuf]) -> Result<Vec<Match>> {
-    let mut pairs = Vec::new();
-    for file in files {
-        let mut records = Source::open(file)?.records::<Match>();
-        while let Some(pair) = records.next().transpose()? {
-            pair.pair().with_context(|| records.place())?;
-            pairs.push(pair);
-        }
-    }
-    Ok(pairs)
+    files
+        .iter()
+        .map(|file| Source::open(file).map(Source::pairs))
+        .flatten_ok()
+        .map(Result::flatten)
+        .collect()
 }
 
 /// The dev and test splits that lie beside the pairs, which labelling freezes.

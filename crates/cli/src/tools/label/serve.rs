@@ -12,6 +12,7 @@ use crate::manners::Console;
 /// Keys: E equivalent, N not equivalent, S skip, U undo. Each answer is on the disk before the next
 /// pair shows, so stop with Ctrl-C at any time; a restart resumes.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  head -50 pairs/dev.jsonl | label serve --labeller me")]
 pub struct Args {
     #[command(flatten)]
     task: Task,

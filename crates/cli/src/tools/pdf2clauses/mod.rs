@@ -1,6 +1,5 @@
 mod manifest;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -88,7 +87,7 @@ impl Tool for Pdf2clauses {
             if self.documents {
                 return out.bytes(&lines.document);
             }
-            documents.iter_mut().try_for_each(|file| file.write_all(&lines.document))?;
+            documents.iter_mut().try_for_each(|file| file.write_bytes(&lines.document))?;
             console.count("clauses written", lines.written);
             console.count_if_any(&format!("dropped under {} words", self.min_words), lines.short);
             console.count_if_any("dropped as no sentence", lines.other);

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use clausekit_dataset::Split;
 use clausekit_labels::{Agreement, Answers, Entry, FirstAnswers, Store, pair_key};
-use clausekit_records::{Fields, Source};
+use clausekit_records::{Fields, Match, Source, from_fields};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -14,6 +14,7 @@ use crate::manners::{Console, Output};
 /// Counts each labeller's first answer on a pair: an undone one does not count, nor do later
 /// changes of mind and rulings. Reads a labels folder, or one file of labelled pairs per labeller.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  score agreement labels --split dev | jq .kappa")]
 pub struct Args {
     /// Labels folders, labellers' files from one, or files of labelled pairs [default: stdin]
     #[arg(value_name = "PATH")]
@@ -67,22 +68,14 @@ impl Table {
         let (file, mut journal) = (source.name().to_owned(), Answers::default());
         let mut records = source.records::<Fields>();
         while let Some(record) = records.next().transpose()? {
-            let (record, place) = (Value::from(record), records.place());
-            if let Ok(entry) = serde_json::from_value::<Entry>(record.clone()) {
+            if let Ok(entry) = from_fields::<Entry>(record.clone()) {
                 journal.add(entry);
                 continue;
             }
-            let (id, label) = (&record["id"], &record["equivalent"]);
-            ensure!(id.is_string() || id.is_number(), "{place}: a labelled pair needs an \"id\"");
-            ensure!(
-                label.is_boolean() || label.is_null(),
-                "{place}: \"equivalent\" must be true or false, not {label}"
-            );
-            let Some(equivalent) = label.as_bool() else { continue };
-            let clauses = record["clauses"].as_array().into_iter().flatten();
-            let texts = clauses.filter_map(|clause| clause["text"].as_str());
-            let id = id.as_str().map_or_else(|| id.to_string(), String::from);
-            self.add(&id, texts, record["labeller"].as_str().unwrap_or(&file), equivalent);
+            let pair = Match::with_optional_clauses(record).with_context(|| records.place())?;
+            let Some(equivalent) = pair.equivalent else { continue };
+            let labeller = pair.other.get("labeller").and_then(Value::as_str);
+            self.add(&pair, labeller.unwrap_or(&file), equivalent);
         }
         Ok(journal)
     }
@@ -93,27 +86,16 @@ impl Table {
             .filter(|pair| split.is_none() || split == Split::of(pair).map(Split::name))
         {
             for (labeller, equivalent) in answers.first(&pair_key(pair)) {
-                self.add(
-                    &pair.id,
-                    pair.clauses.iter().map(|clause| &*clause.text),
-                    labeller,
-                    equivalent,
-                );
+                self.add(pair, labeller, equivalent);
             }
         }
     }
 
-    fn add<'a>(
-        &mut self,
-        id: &str,
-        texts: impl Iterator<Item = &'a str>,
-        labeller: &str,
-        equivalent: bool,
-    ) {
-        let position = *self.positions.entry(id.into()).or_insert_with(|| {
+    fn add(&mut self, pair: &Match, labeller: &str, equivalent: bool) {
+        let position = *self.positions.entry(pair.id.clone()).or_insert_with(|| {
             self.rows.push(FirstAnswers {
-                id: id.into(),
-                texts: texts.map(String::from).collect(),
+                id: pair.id.clone(),
+                texts: pair.clauses.iter().map(|clause| clause.text.clone()).collect(),
                 ..FirstAnswers::default()
             });
             self.rows.len() - 1

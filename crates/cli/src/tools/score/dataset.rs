@@ -13,6 +13,7 @@ use crate::manners::{Console, Output};
 /// The pairs alone give the table of splits. Each earlier stage that is named adds its figures to the
 /// table of corpora; a document's type and licence are the manifest's columns on its clauses.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  score dataset out/dataset --raw out/raw/*.jsonl | jq .splits")]
 pub struct Args {
     /// Files of pairs, or a folder with train.jsonl, dev.jsonl and test.jsonl
     #[arg(value_name = "PATH", default_value = "-")]

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clausekit_difference::word_jaccard;
 use clausekit_metrics::{Confusion, LabelScores, Outcome, macro_f1_interval};
-use clausekit_records::{Clause, Fields, Match, Source};
+use clausekit_records::{Clause, Match, Source};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::manners::{Console, Inputs, Output};
 
@@ -54,7 +54,8 @@ impl Args {
         let gold = self.gold.map(|path| read(vec![Source::open(&path)?])).transpose()?;
         let predictions = read(self.inputs.sources()?)?;
         let gold = gold.as_ref().unwrap_or(&predictions);
-        if gold.is_empty() && predictions.is_empty() {
+        if predictions.is_empty() {
+            console.count("pairs scored", 0);
             return Ok(());
         }
         let outcomes = join(gold, &predictions)?;
@@ -72,19 +73,11 @@ impl Args {
     }
 }
 
-/// A pair that has an id needs no clauses here.
-fn parse(line: &str) -> serde_json::Result<Match> {
-    let mut fields: Fields = serde_json::from_str(line)?;
-    if fields.contains_key("id") {
-        fields.entry("clauses").or_insert(json!([]));
-    }
-    serde_json::from_value(fields.into())
-}
-
 fn read(sources: Vec<Source>) -> Result<Vec<Placed>> {
     let (mut pairs, mut ids) = (Vec::new(), FxHashSet::default());
     for source in sources {
-        let mut records = source.parse_with(parse);
+        let mut records =
+            source.parse_with(|line| Match::with_optional_clauses(serde_json::from_str(line)?));
         while let Some(pair) = records.next().transpose()? {
             let place = records.place();
             ensure!(ids.insert(pair.id.clone()), "{place}: the id {:?} is repeated", pair.id);

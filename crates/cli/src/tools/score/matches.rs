@@ -13,7 +13,9 @@ use crate::manners::{Console, Inputs, Output, TextField};
 /// in the `first_half` of the queries, in the order of the matches. A query with no match counts
 /// as wrong.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  score matches --gold types.jsonl < matches.jsonl")]
+#[command(
+    after_help = "Example:\n  pair --corpus A.jsonl B.jsonl < rankings.jsonl | score matches --gold types.jsonl"
+)]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,

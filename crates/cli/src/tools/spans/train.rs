@@ -1,8 +1,7 @@
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clausekit_learner::ModelFile;
 use clausekit_records::WholeFile;
 use clausekit_spans::{Dataset, Encoder, Model, Trained};
@@ -18,7 +17,7 @@ use crate::manners::{Console, Inputs, Output};
 #[derive(clap::Args)]
 #[command(
     mut_arg("files", |files| files.help("Files in CUAD's JSON layout [default: stdin]")),
-    after_help = "Example:\n  spans train train.json ours.json --out ours.model\n  spans --by ours.model contract.pdf"
+    after_help = "Example:\n  spans train train.json ours.json --out ours.model\n  spans --by ours.model contract.pdf | jq -r .text"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -38,12 +37,10 @@ impl Args {
     pub fn run(self, out: &mut Output, console: &Console) -> Result<()> {
         let dataset = Dataset::read(self.inputs.sources()?)?;
         // A path that cannot be written is better found before the training.
-        let mut file = WholeFile::create(&self.out)?;
+        let file = WholeFile::create(&self.out)?;
         let encoder = Encoder { name: self.encoder, layers: self.layers.get() };
         let Trained { model, held_out, ceiling } = Model::train(&dataset, encoder, console)?;
-        file.write_all(&model.to_bytes())
-            .with_context(|| format!("cannot write {}", self.out.display()))?;
-        file.commit()?;
+        file.commit_with(&model.to_bytes())?;
         console.count("contracts read", dataset.contracts.len());
         console.count("categories", model.categories().len());
         console.count("answers", held_out.overall.answers);
