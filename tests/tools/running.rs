@@ -115,3 +115,13 @@ impl Scratch {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 }
+
+/// The plain files at any depth, by name.
+pub fn files_under(folder: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+}
+
+/// A shell's limits of 1.5 GB and ten seconds of CPU time.
+#[cfg(target_os = "linux")]
+pub const CAPS: &str = "ulimit -d 1500000 -t 10";

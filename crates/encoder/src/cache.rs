@@ -163,6 +163,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_stored_cache_keeps_opening() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["keys", "values"] {
+            let stored = format!("../../tests/stored/vectors-1/{name}");
+            std::fs::copy(stored, folder.path().join(name)).unwrap();
+        }
+        let cache = Cache { folder: folder.path().into(), width: 2 };
+        let found = cache.vectors(&["Pay.", "Insure."], drop, |_| unreachable!()).unwrap();
+        assert_eq!(found.vectors.values(), [0.6, 0.8, 0.0, -1.0]);
+    }
+
+    #[test]
     fn damage_is_a_miss_until_the_entry_is_written_again() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache { folder: folder.path().into(), width: 2 };

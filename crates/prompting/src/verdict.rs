@@ -189,8 +189,12 @@ mod tests {
         assert!((found.unwrap().probability.unwrap() - 0.25).abs() < 1e-9);
     }
 
+    fn cases() -> u32 {
+        std::env::var("FUZZ_CASES").map_or(3000, |cases| cases.parse().unwrap())
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 3000, ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: cases(), ..Default::default() })]
 
         #[test]
         fn a_verdict_needs_its_word(

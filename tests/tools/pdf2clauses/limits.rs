@@ -4,10 +4,10 @@
 use std::process::Command;
 
 use super::drawing::{docx, lines, pdf, stream};
-use crate::running::{Ran, Scratch, finish, tools_folder};
+use crate::running::{CAPS, Ran, Scratch, finish, tools_folder};
 
 fn read_capped(path: &str) -> Ran {
-    let script = r#"ulimit -d 1500000 -t 10 && exec "$0" --threads 2 "$1""#;
+    let script = &format!(r#"{CAPS} && exec "$0" --threads 2 "$1""#);
     finish(
         Command::new("bash").args(["-c", script]).arg(tools_folder().join("pdf2clauses")).arg(path),
         "",

@@ -123,7 +123,8 @@ fn letters(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use clausekit_records::Clause;
+    use rand::prelude::*;
 
     use super::*;
 
@@ -140,6 +141,36 @@ mod tests {
         }
     }
 
+    fn rounds() -> usize {
+        std::env::var("FUZZ_CASES").map_or(4000, |cases| cases.parse().unwrap())
+    }
+
+    #[test]
+    fn any_pair_comes_back_from_its_sheet() {
+        let pieces =
+            "id|label|a|1|é|शु|\"|'|,|;|=|-| |\t|\n|\r|[{|\u{feff}".split('|').collect_vec();
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2);
+        for _ in 0..rounds() {
+            let mut text = || {
+                String::from_iter(
+                    (0..random.random_range(1..5)).map(|_| *pieces.choose(&mut random).unwrap()),
+                )
+            };
+            let pair =
+                Match { id: text(), ..Match::new(vec![Clause::new(text()), Clause::new(text())]) };
+            let blank = sheet::write(std::slice::from_ref(&pair)).unwrap();
+            let filled = [blank.strip_suffix(b",\r\n").unwrap(), b"yes,\r\n"].concat();
+            let replies = read(Source::new("file", std::io::Cursor::new(filled))).unwrap();
+            assert_eq!(
+                replies.iter().map(|reply| reply.equivalent).collect_vec(),
+                [Some(true)],
+                "{pair:?}"
+            );
+            let known = KnownPairs::new([pair.clone()].into_iter()).unwrap();
+            assert_eq!(*known.find(&replies[0]).unwrap(), pair);
+        }
+    }
+
     #[test]
     fn damaged_files_are_read_or_refused_by_name() {
         let samples = [
@@ -147,7 +178,7 @@ mod tests {
             r#"[{"data":{"id":"1"},"annotations":[{"result":[{"value":{"choices":["no"]}}]}]}]"#,
         ];
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        for round in 0..4000 {
+        for round in 0..rounds() {
             let mut bytes = samples[round % 2].as_bytes().to_vec();
             for _ in 0..3 {
                 let (from, to) =
