@@ -53,7 +53,7 @@ $(call targets,raw,$1): $(call stamp,read-$2,$(read) $(call checksum,$1)) $(TOOL
 $(call targets,documents,$1): $(call targets,raw,$1)
 	@touch -c $$(call quote,$$@)
 
-$(call targets,clauses,$1): $(call targets,raw,$1) $(call stamp,clean,$(RECIPE))
+$(call targets,clauses,$1): $(call targets,raw,$1) $(call stamp,clean,$(value $(RECIPE)_clean))
 	cat $$(call quote,$$<) | $$($$(RECIPE)_clean) $$(save)
 endef
 
@@ -68,11 +68,11 @@ $(foreach corpus,$(READY),$(eval $(call ready_rules,$(corpus),$(call hash,$(corp
 clauses: $(RAW) $(CLAUSES) $(CORPUS_LIST)
 matches: $(OUT)/matches.jsonl
 
-$(WORK)/rankings.jsonl: $(CLAUSES) $(WORK)/query $(CORPUS_LIST) $(call stamp,rank,$(RECIPE) $(models)) $(TOOLS)
+$(WORK)/rankings.jsonl: $(CLAUSES) $(WORK)/query $(CORPUS_LIST) $(call stamp,rank,$(value $(RECIPE)_rank) $(models)) $(TOOLS)
 	$(call by_query,$(RECIPE)_rank) $(save)
 	$(forget_shards)
 
-$(OUT)/matches.jsonl: $(WORK)/rankings.jsonl $(call stamp,assign,$(MIN_SCORE))
+$(OUT)/matches.jsonl: $(WORK)/rankings.jsonl $(call stamp,assign,$(value $(RECIPE)_assign) $(MIN_SCORE))
 	$($(RECIPE)_assign) $(call option,min-score,MIN_SCORE) < $< $(save)
 
 include $(sort $(wildcard $(HOME_FOLDER)make/*.mk))
