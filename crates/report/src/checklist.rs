@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clausekit_records::Clause;
 use itertools::Itertools;
 use regex::{RegexSet, RegexSetBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 pub struct Checklist {
     names: Vec<String>,
@@ -101,7 +102,7 @@ impl Checklist {
 
 /// Lower-case words with one space before and after each.
 fn words(text: &str) -> String {
-    let lower = text.to_lowercase();
+    let lower = text.nfc().collect::<String>().to_lowercase();
     let mut words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     format!(" {} ", words.join(" "))
 }
@@ -151,6 +152,8 @@ mod tests {
             [under("Fees", "x"), under("Fees and tax", "Pay."), under("x", "Pay tax.")],
             ["A", "B", ""]
         );
+        let decomposed = Checklist::parse("list", "A: cafe\u{301}").unwrap();
+        assert_eq!(decomposed.categories(&Clause::new("Caf\u{e9}")), ["A"]);
         let error = Checklist::parse("list", "\nIndemnity").err().unwrap();
         assert!(error.to_string().starts_with("list:2: write a category"));
     }

@@ -32,7 +32,7 @@ const JOBS: [Job; 25] = [
     Job("score spans --gold cuad.json", "spans.jsonl"),
     Job("vet --threshold 1 --dropped made/dropped", "AU.jsonl"),
     Job("vet train --out made/model", "AU.jsonl"),
-    Job("anonymise --by $TINY/distilbert --context UK.jsonl --key made/key", "AU.jsonl"),
+    Job("anonymise --context UK.jsonl --key made/key", "AU.jsonl"),
     Job("partition --out made --dev 2 --test 2", "pairs.jsonl"),
     Job("label export", "pairs.jsonl"),
     Job("label import --labeller me", "pairs.jsonl"),

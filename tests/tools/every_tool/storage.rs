@@ -53,7 +53,7 @@ fn jobs_side_by_side_share_a_cache() {
 #[test]
 fn caches_and_keys_are_their_owners_only() {
     let folder = files::folder();
-    for job in JOBS.into_iter().filter(|job| job.0.contains("$TINY")) {
+    for job in ["retrieve", "anonymise"].map(Job::named) {
         finish(&mut job.command(&folder, "umask 0", ""), "").output();
     }
     for private in [folder.path("cache"), folder.path("made/key")] {

@@ -95,7 +95,8 @@ pub(super) fn read(name: &str, text: &str) -> Result<Vec<Reply>> {
             let place = format!("{name}: row {number}");
             let row = row.context(place.clone())?;
             // Sheets that were pasted together repeat their header.
-            if row.iter().any(|cell| !cell.is_empty()) && Columns::of(&row).is_none() {
+            let is_header = Columns::of(&row).is_some_and(|own| own.answer == columns.answer);
+            if row.iter().any(|cell| !cell.is_empty()) && !is_header {
                 replies.push(columns.reply(&row, place)?);
             }
         }
