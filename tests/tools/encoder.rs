@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::process::Command;
 
-use clausekit_encoder::Checkpoint;
+use clausekit_encoder::{Checkpoint, DEFAULT_EMBEDDER};
 use clausekit_records::Silent;
 use serde_json::{Value, json};
 
-use crate::running::{Scratch, lines, repository, run};
+use crate::running::{self, Scratch, finish, lines, repository};
 
 fn expected() -> Value {
     serde_json::from_str(include_str!("../models/expected.json")).unwrap()
 }
 
-/// Holds the tool's score for each stored text to `expected`, in f32 and in int8.
+/// Holds the tool's score for each stored text to `expected`, in f32 and in int8 on each kernel.
 fn check(tool: &str, model: &str, expected_scores: &Value, int8_tolerance: f64) {
     let (scratch, expected) = (Scratch::new(), expected());
     let texts = (0..).zip(expected["texts"].as_array().unwrap());
@@ -23,14 +23,20 @@ fn check(tool: &str, model: &str, expected_scores: &Value, int8_tolerance: f64) 
     let (corpus, query) =
         (scratch.write("A.jsonl", lines(&clauses)), json!({"text": expected["query"]}));
     let input = if tool == "retrieve" { query } else { json!({"query": query, "hits": clauses}) };
-    for (precision, tolerance) in [(&["--exact"][..], 2e-4), (&[], int8_tolerance)] {
-        let args = [&["--corpus", &corpus, "--by", model], precision].concat();
-        let hits = run(tool, &args, lines([&input])).records()[0]["hits"].clone();
+    for (precision, kernel) in [(&["--exact"][..], ""), (&[], ""), (&[], "avx2")] {
+        let tolerance = if precision.is_empty() { int8_tolerance } else { 2e-4 };
+        let mut command = running::tool(tool);
+        command.args(["--corpus", &corpus, "--by", model]).args(precision);
+        let ran = finish(command.env("CLAUSEKIT_KERNEL", kernel), lines([&input]));
+        let hits = ran.records()[0]["hits"].clone();
         assert_eq!(hits.as_array().unwrap().len(), clauses.len());
         for hit in hits.as_array().unwrap() {
             let wanted = &expected_scores[hit["id"].as_str().unwrap().parse::<usize>().unwrap()];
             let error = hit["score"].as_f64().unwrap() - wanted.as_f64().unwrap();
-            assert!(error.abs() < tolerance, "{model} {precision:?}: {hit} should score {wanted}");
+            assert!(
+                error.abs() < tolerance,
+                "{model} {precision:?} {kernel}: {hit} should score {wanted}"
+            );
         }
     }
 }
@@ -62,4 +68,17 @@ fn t5_with_a_dense_module_equals_sentence_transformers() {
             .unwrap();
     }
     check("retrieve", &folder, &expected()["t5-small"], 0.05);
+}
+
+#[test]
+fn a_kernel_never_reads_the_vectors_of_another() {
+    let scratch = Scratch::new();
+    let corpus = scratch.write("A.jsonl", lines([&json!({"text": expected()["texts"][0]})]));
+    let rank = |scratch: &Scratch, kernel| {
+        let mut command = running::tool("retrieve");
+        command.args(["--corpus", &corpus, "--by", DEFAULT_EMBEDDER, "--query", "notice"]);
+        finish(scratch.own_cache(&mut command).env("CLAUSEKIT_KERNEL", kernel), "").output()
+    };
+    rank(&scratch, "");
+    assert_eq!(rank(&scratch, "avx2"), rank(&Scratch::new(), "avx2"));
 }

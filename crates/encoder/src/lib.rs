@@ -18,7 +18,7 @@ pub use cache::{Cache, Embeddings, cache_folder};
 pub use classifier::{Classifier, Logits};
 pub use embedder::Embedder;
 pub use files::{Checkpoint, Tokenizer};
-pub use kernels::{FloatLinear, dot, normalise};
+pub use kernels::{FloatLinear, dot, normalise, vectorised};
 pub use matrix::Matrix;
 pub use network::Precision;
 pub use states::States;

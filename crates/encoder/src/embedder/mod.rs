@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tokenizers::Encoding;
 
 use crate::cache::{Cache, Embeddings};
-use crate::kernels::Int8Linear;
+use crate::kernels::arithmetic;
 use crate::network::{Model, Network};
 use crate::{Checkpoint, Precision};
 use modules::Modules;
@@ -77,7 +77,7 @@ impl Embedder {
 
     fn cache(&self) -> Result<Cache> {
         let Modules { text, prefix, fingerprint, .. } = &self.modules;
-        let arithmetic = (self.precision, Int8Linear::weight_limit());
+        let arithmetic = (self.precision, arithmetic());
         let (model, length) = (&self.model.fingerprint, self.model.tokenizer.max_tokens);
         let recipe = format!("{model} {fingerprint} {arithmetic:?} {prefix:?} {text:?} {length}");
         Cache::open("embeddings", &recipe, self.dimensions())

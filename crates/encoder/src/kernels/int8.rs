@@ -1,13 +1,14 @@
 //! Linear layers in int8: a scale for each output's weights, and a range for each input row.
 
+use itertools::izip;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
-use super::rows::vectorised;
+use super::cpu::vectorised;
 use super::smoothing::Smoothing;
+use super::{ROUNDING, Weights, dot};
 #[cfg(target_arch = "x86_64")]
-use super::vnni;
-use super::{Weights, dot};
+use super::{avx2, vnni};
 use crate::Matrix;
 
 type Library = GemmExecutor<u8, i8, i32>;
@@ -41,6 +42,9 @@ pub(super) struct Rows {
 enum Kernel {
     #[cfg(target_arch = "x86_64")]
     Vnni(vnni::Panels),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Panels),
+    /// For other CPUs, on which its sums are exact too.
     Library(PackedBMatrix<i8>),
 }
 
@@ -59,10 +63,10 @@ impl Int8Linear {
         let of_weights = Smoothing::new(smoothing.clone(), vec![0.0; weights.inputs]);
         let mut bytes = vec![0_i8; weights.values.len()];
         let mut columns = Columns { weight_sums: vec![], scales: vec![], bias: vec![] };
-        let (mut smoothed, limit) = (vec![0.0; weights.inputs], Self::weight_limit());
+        let mut smoothed = vec![0.0; weights.inputs];
         for ((row, bytes), bias) in rows.zip(bytes.chunks_mut(weights.inputs)).zip(&weights.bias) {
             let (low, high) = of_weights.apply(row, &mut smoothed);
-            let scale = high.max(-low).max(1e-20) / limit;
+            let scale = high.max(-low).max(1e-20) / 127.0;
             round_to_bytes(&smoothed, scale.recip(), 0.0, bytemuck::cast_slice_mut(bytes));
             columns.weight_sums.push(bytes.iter().map(|&byte| i32::from(byte)).sum());
             columns.scales.push(scale);
@@ -74,19 +78,20 @@ impl Int8Linear {
         Self { smoothing: Smoothing::new(factors, offsets), columns, kernel }
     }
 
-    /// 127, or 63 where the CPU adds pairs of products in 16 bits (AVX2), which could overflow.
-    pub fn weight_limit() -> f32 {
-        if Library::new().may_saturate() { 63.0 } else { 127.0 }
-    }
-
     pub fn apply(&self, input: &Matrix, output: &mut Matrix) {
         let rows = self.quantise(input);
         output.reshape(input.height(), self.columns.bias.len());
+        // The integer sums land in the output's own memory, and become floats there.
+        let sums = bytemuck::cast_slice_mut(output.values_mut());
         match &self.kernel {
+            // This one turns them into floats while they are in registers.
             #[cfg(target_arch = "x86_64")]
-            Kernel::Vnni(panels) => panels.multiply(&rows, &self.columns, output),
-            Kernel::Library(weights) => multiply_by_library(weights, &rows, &self.columns, output),
+            Kernel::Vnni(panels) => return panels.multiply(&rows, &self.columns, output),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2(panels) => panels.multiply(&rows.bytes, sums),
+            Kernel::Library(weights) => multiply_by_library(weights, &rows.bytes, sums),
         }
+        self.columns.restore(&rows, output);
     }
 
     fn quantise(&self, input: &Matrix) -> Rows {
@@ -107,8 +112,7 @@ impl Int8Linear {
 
 /// The low byte of each `value * factor + zero`, rounded.
 fn round_to_bytes(values: &[f32], factor: f32, zero: f32, bytes: &mut [u8]) {
-    // A float between 2^23 and 2^24 has no fraction, and its last bits are the integer's.
-    let shift = 12_582_912.0 + zero;
+    let shift = ROUNDING + zero;
     let pairs = bytes.iter_mut().zip(values);
     vectorised(
         #[inline(always)]
@@ -121,6 +125,8 @@ impl Kernel {
         #[cfg(target_arch = "x86_64")]
         if let Some(panels) = vnni::Panels::new(weights, inputs) {
             return Self::Vnni(panels);
+        } else if let Some(panels) = avx2::Panels::new(weights, inputs) {
+            return Self::Avx2(panels);
         }
         Self::library(weights, inputs)
     }
@@ -131,28 +137,27 @@ impl Kernel {
     }
 }
 
-fn multiply_by_library(
-    weights: &PackedBMatrix<i8>,
-    rows: &Rows,
-    columns: &Columns,
-    out: &mut Matrix,
-) {
-    let input = NdTensorView::from_data([rows.steps.len(), weights.rows()], &rows.bytes[..]);
+fn multiply_by_library(weights: &PackedBMatrix<i8>, bytes: &[u8], sums: &mut [i32]) {
+    let input = NdTensorView::from_data([bytes.len() / weights.rows(), weights.rows()], bytes);
     let (input, weights) = (GemmInputA::Unpacked(input), GemmInputB::Packed(weights));
-    // The integer sums land in the output's own memory, and become floats there.
-    let sums = bytemuck::cast_slice_mut(out.values_mut());
     Library::new().gemm(sums, input, weights, GemmOptions::default()).expect("the shapes agree");
-    for ((row, zero), step) in out.rows_mut().zip(&rows.zeros).zip(&rows.steps) {
-        let terms = columns.weight_sums.iter().zip(&columns.scales).zip(&columns.bias);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (value, ((weight_sum, scale), bias)) in row.iter_mut().zip(terms) {
-                    let sum = value.to_bits() as i32 - zero * weight_sum;
-                    *value = sum as f32 * step * scale + bias;
-                }
-            },
-        );
+}
+
+impl Columns {
+    /// Turns the integer sums that `output` holds into floats.
+    fn restore(&self, rows: &Rows, output: &mut Matrix) {
+        for (row, &zero, &step) in izip!(output.rows_mut(), &rows.zeros, &rows.steps) {
+            let terms = izip!(row, &self.weight_sums, &self.scales, &self.bias);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (value, weight_sum, scale, bias) in terms {
+                        let sum = value.to_bits() as i32 - zero * weight_sum;
+                        *value = sum as f32 * step * scale + bias;
+                    }
+                },
+            );
+        }
     }
 }
 
@@ -183,15 +188,30 @@ mod tests {
         }
     }
 
+    /// Those that this CPU can run on weights of this shape.
+    fn kernels(weights: &[i8], inputs: usize) -> Vec<Kernel> {
+        let library = (!Library::new().may_saturate()).then(|| Kernel::library(weights, inputs));
+        let kernels = [
+            #[cfg(target_arch = "x86_64")]
+            vnni::Panels::new(weights, inputs).map(Kernel::Vnni),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Panels::new(weights, inputs).map(Kernel::Avx2),
+            library,
+        ];
+        kernels.into_iter().flatten().collect()
+    }
+
     #[test]
     fn every_kernel_gives_the_plain_sums() {
-        for (height, inputs, outputs) in (1..15).map(|n| (n, 4 * n * n, 64 * (1 + n % 3))) {
+        let shapes = (1..15).flat_map(|n| [(n, 4 * n * n, 64 * (1 + n % 3)), (n, 3 * n, 5 * n)]);
+        for (height, inputs, outputs) in shapes {
+            // Half the weights are at a limit, where sums in 16 bits would saturate.
             let numbers = random_matrix(outputs, inputs, height as u64);
-            let weights: Vec<i8> = numbers.values().iter().map(|w| (w * 63.0) as i8).collect();
+            let weights: Vec<i8> = numbers.values().iter().map(|w| (w * 254.0) as i8).collect();
             let weight_sums = weights.chunks(inputs).map(|w| w.iter().map(|&w| i32::from(w)).sum());
             let weight_sums: Vec<i32> = weight_sums.collect();
             let input = random_matrix(height, inputs, 99);
-            for kernel in [Kernel::new(&weights, inputs), Kernel::library(&weights, inputs)] {
+            for kernel in kernels(&weights, inputs) {
                 let (scales, bias) = (vec![0.5; outputs], vec![2.0; outputs]);
                 let columns = Columns { weight_sums: weight_sums.clone(), scales, bias };
                 let smoothing = Smoothing::new(vec![1.0; inputs], vec![0.0; inputs]);

@@ -2,6 +2,10 @@
 //! at run time.
 
 mod attention;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod cpu;
+mod curves;
 mod float;
 mod int8;
 mod rows;
@@ -12,9 +16,13 @@ mod vnni;
 use std::borrow::Cow;
 
 pub use attention::{Attention, DistanceBias};
+pub use cpu::{arithmetic, vectorised};
 pub use float::FloatLinear;
 pub use int8::{Channels, Int8Linear};
 pub use rows::{Activation, Norm, add, dot, multiply, normalise};
+
+/// Added to a small float, it leaves no fraction, and the last bits of the sum are the integer's.
+const ROUNDING: f32 = 12_582_912.0;
 
 /// A linear layer as checkpoints store it: one row of `inputs` values for each output.
 pub struct Weights<'a> {

@@ -1,24 +1,13 @@
 //! Operations on one row at a time.
 
+use rten_simd::functional::simd_map;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, Simd, SimdOp, SimdUnaryOp};
-use rten_vecmath::{ApproxGelu, Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub, Tanh};
+use rten_vecmath::{ApproxGelu, Normalize, NormalizeOptions, Sum, SumSquareSub, Tanh};
 
+use super::cpu::{dispatch, vectorised};
+use super::curves::Gelu;
 use crate::Matrix;
-
-/// Compiles a plain loop for the widest vectors that the CPU has. Mark it `#[inline(always)]`.
-#[inline(always)]
-pub(super) fn vectorised<T>(body: impl FnOnce() -> T) -> T {
-    struct Body<F>(F);
-    impl<T, F: FnOnce() -> T> SimdOp for Body<F> {
-        type Output = T;
-        #[inline(always)]
-        fn eval<I: Isa>(self, _: I) -> T {
-            self.0()
-        }
-    }
-    Body(body).dispatch()
-}
 
 /// The largest lane. As integers in the floats' order, it compiles to a few shuffles.
 #[inline(always)]
@@ -60,7 +49,7 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
         }
     }
     assert_eq!(left.len(), right.len());
-    Dot(left, right).dispatch()
+    dispatch(Dot(left, right))
 }
 
 /// Scales a vector to length 1, so that dot products are cosines.
@@ -83,10 +72,27 @@ impl Activation {
         match self {
             Self::Identity => {}
             Self::Relu => values.iter_mut().for_each(|value| *value = value.max(0.0)),
-            Self::Gelu => Gelu {}.map_mut(values),
-            Self::TanhGelu => ApproxGelu {}.map_mut(values),
-            Self::Tanh => Tanh {}.map_mut(values),
+            Self::Gelu => dispatch(Map(Gelu, values)),
+            Self::TanhGelu => dispatch(Map(ApproxGelu {}, values)),
+            Self::Tanh => dispatch(Map(Tanh {}, values)),
         }
+    }
+}
+
+/// A function of each value, in place.
+struct Map<'a, F>(F, &'a mut [f32]);
+
+impl<F: SimdUnaryOp<f32>> SimdOp for Map<'_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) {
+        simd_map(
+            isa.f32(),
+            self.1,
+            #[inline(always)]
+            |vector| self.0.eval(isa, vector),
+        );
     }
 }
 
@@ -101,8 +107,8 @@ impl Norm {
     pub fn apply(&self, matrix: &mut Matrix) {
         let width = matrix.width() as f32;
         for row in matrix.rows_mut() {
-            let mean = if self.bias.is_some() { Sum::new(row).dispatch() / width } else { 0.0 };
-            let variance = SumSquareSub::new(row, mean).dispatch() / width;
+            let mean = if self.bias.is_some() { dispatch(Sum::new(row)) / width } else { 0.0 };
+            let variance = dispatch(SumSquareSub::new(row, mean)) / width;
             let options = NormalizeOptions {
                 pre_scale_bias: mean,
                 scale: (variance + self.epsilon).sqrt().recip(),
@@ -110,7 +116,7 @@ impl Norm {
                 element_bias: self.bias.as_deref(),
                 ..NormalizeOptions::default()
             };
-            Normalize::new_mut(row, options).dispatch();
+            dispatch(Normalize::new_mut(row, options));
         }
     }
 }

@@ -3,6 +3,7 @@
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 
+use super::cpu::dispatch;
 use super::rows::largest;
 
 /// Sixteen sets of eight channels. Those of a set lie 16 apart, so each lane of a vector has one.
@@ -27,7 +28,7 @@ impl Smoothing {
 
     /// Gives the lowest and the highest of the results and zero.
     pub fn apply(&self, row: &[f32], to: &mut [f32]) -> (f32, f32) {
-        Smooth { smoothing: self, row, to }.dispatch()
+        dispatch(Smooth { smoothing: self, row, to })
     }
 }
 

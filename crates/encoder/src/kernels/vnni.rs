@@ -6,6 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::cpu::avoids_avx512;
 use super::int8::{Columns, Rows};
 use crate::Matrix;
 
@@ -25,8 +26,9 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(weights: &[i8], inputs: usize) -> Option<Self> {
-        let supported =
-            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni");
+        let supported = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vnni")
+            && !avoids_avx512();
         if !supported || !inputs.is_multiple_of(4) || !weights.len().is_multiple_of(inputs * PANEL)
         {
             return None;
@@ -51,19 +53,50 @@ impl Panels {
     #[target_feature(enable = "avx512f,avx512vnni")]
     fn multiply_tiles(&self, rows: &Rows, columns: &Columns, output: &mut Matrix) {
         let (height, quads) = (output.height(), rows.bytes.as_chunks::<4>().0);
+        let (width, output) = (output.width(), output.values_mut());
         for (index, panel) in self.steps.chunks_exact(self.depth).enumerate() {
+            let terms = Terms::of(columns, index * PANEL);
             let next_panel = panel.as_ptr_range().end.cast::<[u8; 64]>();
             for (tile, top) in (0..height).step_by(TILE_ROWS).enumerate() {
                 // A last, short tile repeats its last row.
-                let inputs = std::array::from_fn(|row| {
-                    &quads[(top + row).min(height - 1) * self.depth..][..self.depth]
-                });
+                let mut inputs = [quads; TILE_ROWS];
+                for (row, input) in (top..).zip(&mut inputs) {
+                    *input = &quads[row.min(height - 1) * self.depth..][..self.depth];
+                }
+                let corner = &mut output[top * width + index * PANEL..];
+                // The results' lines are on their way while the sums are made.
+                for line in (0..TILE_ROWS * 4).map(|line| line / 4 * width + line % 4 * 16) {
+                    _mm_prefetch::<_MM_HINT_T0>(corner.as_ptr().wrapping_add(line).cast());
+                }
                 let sums = sum_tile(inputs, panel, next_panel.wrapping_add(tile % 4 * self.depth));
-                for (row, sums) in (top..height).zip(&sums) {
-                    let to = &mut output.row_mut(row)[index * PANEL..][..PANEL];
-                    store_row(sums, rows.zeros[row], rows.steps[row], columns, index * PANEL, to);
+                for (row, sums) in sums.iter().enumerate() {
+                    if top + row < height {
+                        let to = &mut corner[row * width..][..PANEL];
+                        store_row(sums, rows.zeros[top + row], rows.steps[top + row], terms, to);
+                    }
                 }
             }
+        }
+    }
+}
+
+/// One panel's part of the [`Columns`].
+#[derive(Clone, Copy)]
+struct Terms<'a> {
+    weight_sums: &'a [i32],
+    scales: &'a [f32],
+    bias: &'a [f32],
+}
+
+impl<'a> Terms<'a> {
+    #[inline(always)]
+    fn of(columns: &'a Columns, first: usize) -> Self {
+        let Columns { weight_sums, scales, bias } = columns;
+        let part = first..first + PANEL;
+        Self {
+            weight_sums: &weight_sums[part.clone()],
+            scales: &scales[part.clone()],
+            bias: &bias[part],
         }
     }
 }
@@ -95,17 +128,10 @@ fn sum_tile(
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn store_row(
-    sums: &[__m512i; 4],
-    zero: i32,
-    step: f32,
-    columns: &Columns,
-    first: usize,
-    to: &mut [f32],
-) {
+fn store_row(sums: &[__m512i; 4], zero: i32, step: f32, terms: Terms, to: &mut [f32]) {
     let (zero, step) = (_mm512_set1_epi32(zero), _mm512_set1_ps(step));
-    let weight_sums = load_panel(&columns.weight_sums[first..]);
-    let (scales, bias) = (load_panel(&columns.scales[first..]), load_panel(&columns.bias[first..]));
+    let (weight_sums, scales, bias) =
+        (load_panel(terms.weight_sums), load_panel(terms.scales), load_panel(terms.bias));
     for (part, to) in (0..4).zip(to.as_chunks_mut::<16>().0) {
         let sum = _mm512_sub_epi32(sums[part], _mm512_mullo_epi32(zero, weight_sums[part]));
         let (scale, bias) = (_mm512_castsi512_ps(scales[part]), _mm512_castsi512_ps(bias[part]));

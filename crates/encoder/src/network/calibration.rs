@@ -8,6 +8,7 @@ use super::linear::{Linear, Making};
 use super::{Model, Network, Wanted, packs};
 use crate::Matrix;
 use crate::cache::Cache;
+use crate::kernels::arithmetic;
 
 /// One sequence a line. A tab parts the two texts of a pair.
 const TEXTS: &str = include_str!("calibration.txt");
@@ -15,7 +16,8 @@ const TEXTS: &str = include_str!("calibration.txt");
 /// For each layer, the means and then the spreads of each of its linear layers' inputs.
 pub fn channels(model: &Model) -> Result<Matrix> {
     let width = Layer::weights(model, 0)?.iter().map(|weights| 2 * weights.inputs).sum();
-    let cache = Cache::open("calibration", &model.fingerprint, width * model.config.layers)?;
+    let recipe = format!("{} {}", model.fingerprint, arithmetic());
+    let cache = Cache::open("calibration", &recipe, width * model.config.layers)?;
     let found = cache.vectors(&[TEXTS], drop, |_| Ok(vec![(measure(model)?, false)]))?;
     Ok(Matrix::new(width, found.vectors.values().to_vec()))
 }
