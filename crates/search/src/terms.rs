@@ -1,6 +1,9 @@
 //! Texts as lists of numbered terms: lower case, stemmed, and without stop words but for negations.
 
+use std::ops::Range;
+
 use bm25::{DefaultTokenizer, Tokenizer};
+use clausekit_records::Name;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,7 +18,9 @@ pub struct Vocabulary {
     numbers: FxHashMap<String, u32>,
     terms: Vec<String>,
     /// Stemming is slow and words recur, so each run of characters between spaces is done once.
-    by_word: FxHashMap<Box<str>, Vec<u32>>,
+    /// Its terms lie in `word_terms`, which spares each look-up a trip to the heap.
+    by_word: FxHashMap<Name, Range<u32>>,
+    word_terms: Vec<u32>,
 }
 
 impl Default for Vocabulary {
@@ -26,6 +31,7 @@ impl Default for Vocabulary {
             numbers: FxHashMap::default(),
             terms: Vec::new(),
             by_word: FxHashMap::default(),
+            word_terms: Vec::new(),
         }
     }
 }
@@ -49,11 +55,16 @@ impl Vocabulary {
         new.dedup();
         let analysed: Vec<_> = new.par_iter().map(|word| self.analyse(word)).collect();
         for (word, terms) in new.into_iter().zip(analysed) {
-            let numbers = terms.into_iter().map(|term| self.number(term)).collect();
-            self.by_word.insert(word.into(), numbers);
+            let start = self.word_terms.len() as u32;
+            for term in terms {
+                let number = self.number(term);
+                self.word_terms.push(number);
+            }
+            self.by_word.insert(word.into(), start..self.word_terms.len() as u32);
         }
         let list = |text: &&str| {
-            text.split_ascii_whitespace().flat_map(|word| &self.by_word[word]).copied().collect()
+            let places = text.split_ascii_whitespace().flat_map(|word| self.by_word[word].clone());
+            places.map(|place| self.word_terms[place as usize]).collect()
         };
         texts.par_iter().map(list).collect()
     }

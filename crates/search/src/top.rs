@@ -1,5 +1,7 @@
 //! The best k of a stream of scores.
 
+use clausekit_encoder::vectorised;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scored {
     pub index: u32,
@@ -22,13 +24,27 @@ impl Top {
 
     /// Offers the scores of the indices from `first` on.
     pub fn extend(&mut self, first: usize, scores: &[f32]) {
-        const BLOCK: usize = 16;
-        for (start, block) in (first..).step_by(BLOCK).zip(scores.chunks(BLOCK)) {
-            // Most blocks hold nothing, and this test is a few vector instructions.
-            if block.iter().fold(false, |any, &score| any | (score > self.bar)) {
-                (start..).zip(block).for_each(|(index, &score)| self.push(index, score));
-            }
-        }
+        const BLOCK: usize = 32;
+        let (blocks, rest) = scores.as_chunks::<BLOCK>();
+        vectorised(
+            #[inline(always)]
+            || {
+                for (start, block) in (first..).step_by(BLOCK).zip(blocks) {
+                    // A bit for each score above the bar, in a few vector instructions. Most are 0.
+                    let mut above = 0_u32;
+                    for (at, &score) in block.iter().enumerate() {
+                        above |= u32::from(score > self.bar) << at;
+                    }
+                    while above != 0 {
+                        let at = above.trailing_zeros() as usize;
+                        self.push(start + at, block[at]);
+                        above &= above - 1;
+                    }
+                }
+            },
+        );
+        let start = first + blocks.len() * BLOCK;
+        (start..).zip(rest).for_each(|(index, &score)| self.push(index, score));
     }
 
     #[inline]
