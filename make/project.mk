@@ -2,19 +2,21 @@
 
 DATA = data
 PYTHON_ENV = $(HOME_FOLDER)target/python
-BENCH = $(filter-out harness spliced,$(basename $(notdir $(wildcard $(HOME_FOLDER)scripts/bench/*.py))))
+BENCH = recipes extract dedup search encoder anonymise score tools spans dataset vet
+BENCH_SIZE = 1
 
 .PHONY: test bench
 
 test:
 	cd $(HOME_FOLDER) && $(CARGO) test --release --locked --workspace --lib --test tools -- $(TEST_FLAGS)
 
+# docs/speed.md. A step that fails does not stop the others.
 bench: $(PYTHON_ENV)/.installed $(TOOLS)
-	@for step in $(BENCH); do \
-	  DATA=$(call quote,$(DATA)) BIN=$(or $(BIN),$(BUILT)) $(PYTHON_ENV)/bin/python $(HOME_FOLDER)scripts/bench/$$step.py || exit; \
-	done
+	@export DATA=$(call typed,DATA) BIN=$(or $(BIN),$(BUILT)) BENCH_SIZE=$(BENCH_SIZE); status=0; \
+	for step in $(BENCH); do $(PYTHON_ENV)/bin/python $(HOME_FOLDER)scripts/bench/$$step.py || status=1; done; \
+	exit $$status
 
 $(PYTHON_ENV)/.installed: $(wildcard $(HOME_FOLDER)scripts/requirements.txt)
-	python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --requirement $<
+	@[[ -x $(@D)/bin/python ]] || python3 -m venv $(@D)
+	@$(@D)/bin/python -m pip install --quiet --requirement $<
 	@touch $@

@@ -2,16 +2,28 @@
 
 import json
 import re
-import sys
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from harness import DATA, REPOSITORY, Record, print_table, read_records, run, write_records
+from harness import (
+    NER,
+    REPOSITORY,
+    Entrant,
+    Record,
+    data,
+    fetch,
+    main,
+    peer,
+    print_race,
+    print_table,
+    read_records,
+    run,
+    sized,
+    write_records,
+)
 
-PEER: list[str | Path] = [sys.executable, REPOSITORY / "scripts/peers/ner_transformers.py"]
 PLACEHOLDER = re.compile("<(?:ORG|LOCATION|PERSON|EMAIL|PHONE|URL|ID)>")
-TIMED_CLAUSES = 800
+SCATTERED_CLAUSES = sized(800)
 # CUAD marks what a party is called too. An answer that ends in a role, or is made of these words, is no name.
 NOT_NAMES = set("a b the we us you our your company bank trust fund corporation agency club talent".split())
 NOT_NAMES |= {"partnership", "joint", "venture", "investment", "group", "sub", "co"}
@@ -46,7 +58,7 @@ def marked_parties() -> dict[str, set[str]]:
         return not (is_phrase or NOT_NAMES.issuperset(words) or words[-1].removesuffix("s") in roles)
 
     parties = {}
-    for contract in json.loads((DATA / "cuad/dev.json").read_text(encoding="utf-8"))["data"]:
+    for contract in json.loads(data("cuad/dev.json").read_text(encoding="utf-8"))["data"]:
         questions = (q for q in contract["paragraphs"][0]["qas"] if q["id"].endswith("__Parties"))
         answers = (" ".join(a["text"].split()).strip(' "“”(),') for a in next(questions)["answers"])
         parties[contract["title"]] = set(filter(is_name, answers))
@@ -64,38 +76,43 @@ def mentions(clauses: list[Record], parties: dict[str, set[str]]) -> int:
     )
 
 
-def main() -> None:
-    labelled = DATA / "names/dev.jsonl"
-    tools = {"anonymise": ["anonymise", "-q"], "transformers": PEER}
-    rows = [
-        [name, *shares(read_records(labelled), run(tool, labelled).records())] for name, tool in tools.items()
-    ]
-    print_table("Names in names/dev.jsonl", ["tool", "names gone", "other words kept"], rows)
+def beside_transformers(folder: Path) -> None:
+    """Scattered clauses repeat the fewest names, which is the hardest case for anonymise."""
+    clauses = run(["pdf2clauses", "-q", "--no-ocr", data("contracts")]).records()
+    sample = clauses[:: len(clauses) // SCATTERED_CLAUSES][:SCATTERED_CLAUSES]
+    path = write_records(folder / "sample.jsonl", sample)
+    fetch(NER)
+    ours, theirs = run(["anonymise", "-q"], path), run(peer("ner_transformers", NER), path)
+    found, expected = (
+        [PLACEHOLDER.search(one["text"]) is not None for one in ran.records()] for ran in (ours, theirs)
+    )
+    same = sum(a == b for a, b in zip(found, expected, strict=True)) / len(sample)
+    print_race(
+        f"Anonymising: {len(sample):,} scattered clauses of real contracts",
+        Entrant("`anonymise`", ours),
+        Entrant("its model in transformers", theirs, f"{same:.0%} on whether a clause has a name", "5x"),
+    )
 
-    with tempfile.TemporaryDirectory() as scratch:
-        clauses = run(["pdf2clauses", "-q", "--no-ocr", DATA / "cuad/pdf"]).records()
-        ran = run(["anonymise", "-q", "--keep", "doc"], write_records(Path(scratch, "cuad"), clauses))
-        before, after = (mentions(records, marked_parties()) for records in (clauses, ran.records()))
-        row = [f"{len(clauses):,}", f"{before:,}", f"{after} ({after / before:.2%})", f"{ran.seconds:.1f}"]
-        print_table("CUAD's parties in cuad/pdf", ["clauses", "mentions", "left", "seconds"], [row])
 
-        # Scattered clauses repeat the fewest names, which is the hardest case for anonymise.
-        clauses = run(["pdf2clauses", "-q", "--no-ocr", DATA / "contracts"]).records()
-        sample = clauses[:: len(clauses) // TIMED_CLAUSES][:TIMED_CLAUSES]
-        path = write_records(Path(scratch, "sample"), sample)
-        ours, peer = (run(tool, path) for tool in tools.values())
-    rows = [
-        [
-            name,
-            f"{r.seconds:.1f}",
-            f"{r.cpu_seconds:.1f}",
-            f"{r.peak_mb:.0f}",
-            f"{peer.seconds / r.seconds:.1f}x",
-        ]
-        for name, r in zip(tools, (ours, peer), strict=True)
-    ]
-    print_table(f"Speed on {TIMED_CLAUSES} clauses", ["tool", "seconds", "CPU seconds", "MB", "speed"], rows)
+def labelled_names(_: Path) -> None:
+    path = data("names/dev.jsonl")
+    fetch(NER)
+    tools = {
+        "anonymise": run(["anonymise", "-q"], path),
+        "transformers": run(peer("ner_transformers", NER), path),
+    }
+    rows = [[name, *shares(read_records(path), ran.records())] for name, ran in tools.items()]
+    print_table("Names in names/dev.jsonl", ["", "names gone", "other words kept"], rows, "anonymise")
+
+
+def cuad_parties(folder: Path) -> None:
+    pdfs = sorted(data("cuad/pdf").iterdir())
+    clauses = run(["pdf2clauses", "-q", "--no-ocr", *pdfs[: sized(len(pdfs))]])
+    ran = run(["anonymise", "-q", "--keep", "doc"], clauses.save(folder / "cuad.jsonl"))
+    before, after = (mentions(one.records(), marked_parties()) for one in (clauses, ran))
+    row = [f"{len(ran.records()):,}", f"{before:,}", f"{after} ({after / before:.2%})"]
+    print_table("CUAD's parties in its dev PDFs", ["clauses", "mentions", "left"], [row], "anonymise")
 
 
 if __name__ == "__main__":
-    main()
+    main(beside_transformers, labelled_names, cuad_parties)

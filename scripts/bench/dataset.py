@@ -3,15 +3,13 @@
 import csv
 import io
 import random
-import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 import spliced
-from harness import Record, Run, print_table, run, write_records
+from harness import COSTS, Command, Record, Run, main, print_table, run, sized, write_records
 from sklearn.metrics import cohen_kappa_score
 
-MATCHES = 10_000
+MATCHES = sized(10_000)
 
 
 def matches() -> list[Record]:
@@ -35,35 +33,32 @@ def answer(sheet: str, path: Path, seed: int) -> list[bool]:
     return labels
 
 
-def main(folder: Path) -> None:
+def matches_to_report(folder: Path) -> None:
     runs: dict[str, Run] = {}
 
-    def step(name: str, command: Sequence[str | Path]) -> Run:
+    def step(name: str, command: Command) -> Run:
         runs[name] = run([*command, "-q"], env={"LABELS": str(folder / "labels")})
         return runs[name]
 
     found, pairs = write_records(folder / "matches.jsonl", matches()), folder / "pairs"
     step("partition --by doc", ["partition", found, "--out", pairs, "--by", "doc"])
     step("partition", ["partition", found, "--out", pairs, "--bands", "5"])
-    sheet = step("label export (test)", ["label", "export", pairs / "test.jsonl"]).stdout
+    sheet = step("label export", ["label", "export", pairs / "test.jsonl"]).stdout
     labels = []
     for seed, name in enumerate(["first", "second"]):
         labels.append(answer(sheet, folder / "sheet.csv", seed))
-        step("label import (test)", ["label", "import", folder / "sheet.csv", "--labeller", name])
-    step("label merge (test)", ["label", "merge", pairs / "test.jsonl"])
+        step("label import", ["label", "import", folder / "sheet.csv", "--labeller", name])
+    step("label merge", ["label", "merge", pairs / "test.jsonl"])
     kappa = step("score agreement", ["score", "agreement", folder / "labels"]).records()[0]["kappa"]
     step("score dataset", ["score", "dataset", pairs])
     step("report", ["report", found])
     print_table(
-        f"From {MATCHES:,} matches to a dataset and a report",
-        ["tool", "seconds", "CPU seconds"],
-        [[name, f"{r.seconds:.2f}", f"{r.cpu_seconds:.2f}"] for name, r in runs.items()],
+        f"From {MATCHES:,} spliced matches to a dataset and a report; `label` works on the test split",
+        ["", *COSTS],
+        [[f"`{name}`", *ran.costs()] for name, ran in runs.items()],
     )
-    peer = cohen_kappa_score(*labels)
-    print_table("Cohen's kappa", ["score agreement", "scikit-learn"], [[f"{kappa:.12f}", f"{peer:.12f}"]])
-    assert abs(kappa - peer) < 1e-12
+    assert abs(kappa - cohen_kappa_score(*labels)) < 1e-12
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    main(matches_to_report)

@@ -3,21 +3,17 @@
 import json
 import re
 import shutil
-import sys
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from harness import DATA, REPOSITORY, Record, print_table, read_records, run
+import pymupdf
+from harness import REPOSITORY, Command, Record, data, main, peer, print_table, read_records, run, sized
 
-Command = list[str | Path]
-
-PEER: Command = [sys.executable, REPOSITORY / "scripts/peers/extract_pymupdf.py"]
+PEER = peer("extract_pymupdf")
 OURS: Command = ["pdf2clauses", "--quiet", "--no-ocr"]
 LAYOUTS = REPOSITORY / "tests/layouts"
-LONG_CONTRACT_PAGES = 900
+LONG_CONTRACT_PAGES = sized(900)
 
 
 def letters(text: str) -> str:
@@ -31,7 +27,7 @@ def is_one_sentence(text: str) -> bool:
 
 def marked_sentences() -> list[tuple[str, str]]:
     """The answers in CUAD's dev contracts that are one sentence, each with its contract."""
-    contracts = json.loads((DATA / "cuad/dev.json").read_text(encoding="utf-8"))["data"]
+    contracts = json.loads(data("cuad/dev.json").read_text(encoding="utf-8"))["data"]
     answers = {
         (letters(contract["title"]), " ".join(answer["text"].split()))
         for contract in contracts
@@ -51,8 +47,8 @@ def overlaps(clauses: Sequence[Record]) -> int:
     return count
 
 
-def exact_clauses(pdfs: Sequence[Path]) -> None:
-    marked = marked_sentences()
+def exact_clauses(_: Path) -> None:
+    marked, pdfs = marked_sentences(), sorted(data("cuad/pdf").iterdir())
     rows = []
     for name, command in [("pdf2clauses", OURS), ("--plain", [*OURS, "--plain"]), ("PyMuPDF", PEER)]:
         clauses = run([*command, *pdfs]).records()
@@ -60,7 +56,7 @@ def exact_clauses(pdfs: Sequence[Path]) -> None:
         exact = sum(sentence in found for sentence in marked) / len(marked)
         rows.append([name, f"{exact:.1%}", len(clauses), overlaps(clauses)])
     title = f"Exact clauses among {len(marked)} marked sentences of CUAD's dev PDFs"
-    print_table(title, ["reader", "exact", "clauses", "overlapping"], rows)
+    print_table(title, ["reader", "exact", "clauses", "overlapping"], rows, "pdf2clauses")
 
 
 def f1(found: Sequence[Record], expected: Sequence[Record], fields: Sequence[str]) -> str:
@@ -71,23 +67,23 @@ def f1(found: Sequence[Record], expected: Sequence[Record], fields: Sequence[str
     return f"{2 * (ours & theirs).total() / (len(found) + len(expected)):.2f}"
 
 
-def layouts() -> None:
+def layouts(_: Path) -> None:
     expected = read_records(LAYOUTS / "expected.jsonl")
     rows = []
     for path in sorted(LAYOUTS.iterdir()):
         can_read = "scan" not in path.name or shutil.which("tesseract")
         if path.suffix in (".pdf", ".docx", ".txt") and can_read:
             ours = run(["pdf2clauses", "--quiet", path]).records()
-            peer = f1(run([*PEER, path]).records(), expected, ["text"]) if path.suffix == ".pdf" else ""
-            rows.append([path.name, f1(ours, expected, ["text", "section", "heading"]), peer])
-    print_table("F1 on the layouts", ["file", "text, section and heading", "PyMuPDF, text only"], rows)
+            theirs = f1(run([*PEER, path]).records(), expected, ["text"]) if path.suffix == ".pdf" else ""
+            rows.append([path.name, f1(ours, expected, ["text", "section", "heading"]), theirs])
+    print_table(
+        "F1 on the layouts", ["file", "text, section and heading", "PyMuPDF, text only"], rows, "pdf2clauses"
+    )
 
 
 def join_contracts(path: Path) -> None:
-    import pymupdf
-
     with pymupdf.open() as joined:
-        for source in sorted((DATA / "contracts").glob("*/*.pdf")):
+        for source in sorted(data("contracts").glob("*/*.pdf")):
             if len(joined) < LONG_CONTRACT_PAGES:
                 with pymupdf.open(source) as pdf:
                     last = min(len(pdf), LONG_CONTRACT_PAGES - len(joined)) - 1
@@ -95,32 +91,29 @@ def join_contracts(path: Path) -> None:
         joined.save(path)
 
 
-def speed(name: str, pdfs: Sequence[Path]) -> list[object]:
-    one, two = (run([*OURS, "--threads", threads, *pdfs], repeat=7) for threads in "12")
-    peer = run([*PEER, *pdfs], repeat=2)
+def rates(name: str, pdfs: Sequence[Path]) -> list[object]:
+    one, two = (run([*OURS, "--threads", threads, *pdfs], repeat=5) for threads in "12")
+    theirs = run([*PEER, *pdfs])
     pages = sum(document["pages"] for document in run([*OURS, "--documents", *pdfs]).records())
-    rates = [f"{pages / timed.seconds:,.0f}" for timed in (peer, one, two)]
-    ratios = [f"{peer.seconds / one.seconds:.1f}x", f"{one.seconds / two.seconds:.2f}x"]
-    return [name, pages, *rates, *ratios, f"{two.peak_mb:.0f}"]
+    assert one.stdout == two.stdout
+    speeds = [f"{pages / ran.seconds:,.0f}" for ran in (theirs, one, two)]
+    ratios = [f"{theirs.seconds / one.seconds:.1f}x", f"{one.seconds / two.seconds:.2f}x"]
+    return [name, f"{pages:,}", *speeds, *ratios, f"{two.peak_mb:.0f}"]
 
 
-def main() -> None:
-    cuad = sorted((DATA / "cuad/pdf").iterdir())
-    with tempfile.TemporaryDirectory() as folder:
-        # A child's peak memory starts from its parent's, so this process stays small until then.
-        long_contract = Path(folder) / "long.pdf"
-        with ProcessPoolExecutor(1) as other:
-            other.submit(join_contracts, long_contract).result()
-        rows = [
-            speed("one long PDF", [long_contract]),
-            speed("contracts", sorted((DATA / "contracts").glob("*/*.pdf"))),
-            speed("CUAD", cuad),
-        ]
-    header = ["input", "pages", "PyMuPDF", "one thread", "two", "over PyMuPDF", "second core", "peak MB"]
-    print_table("Pages a second, whole process, without OCR", header, rows)
-    exact_clauses(cuad)
-    layouts()
+def speed(folder: Path) -> None:
+    join_contracts(folder / "long.pdf")
+    inputs = {
+        "real contracts": sorted(data("contracts").glob("*/*.pdf")),
+        "CUAD's dev PDFs": sorted(data("cuad/pdf").iterdir()),
+        "one long PDF": [folder / "long.pdf"],
+    }
+    print_table(
+        "Extraction: pages a second with `pdf2clauses --no-ocr` (targets: 2x, 1.8x, 300 MB)",
+        ["", "pages", "PyMuPDF", "one thread", "two", "over PyMuPDF", "second core", "MB"],
+        [rates(name, pdfs[: sized(len(pdfs))]) for name, pdfs in inputs.items()],
+    )
 
 
 if __name__ == "__main__":
-    main()
+    main(speed, exact_clauses, layouts)

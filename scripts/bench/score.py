@@ -2,15 +2,14 @@
 
 import random
 import statistics
-import sys
-import tempfile
 from pathlib import Path
 
 import pytrec_eval
-from harness import REPOSITORY, Record, print_table, run, write_records
+import spliced
+from harness import Entrant, Record, main, peer, print_race, run, sized, write_records
 from sklearn.metrics import accuracy_score, f1_score, precision_recall_fscore_support
 
-QUERIES, HITS = 9000, 100
+QUERIES, HITS = sized(9000), 100
 TREC_NAMES = {"mrr": "recip_rank", "map": "map"} | {
     f"{ours}@{cutoff}": f"{theirs}_{cutoff}"
     for ours, theirs in [("ndcg", "ndcg_cut"), ("recall", "recall")]
@@ -26,13 +25,6 @@ def drawn(draw: random.Random, count: int, values: list[float]) -> Table:
     }
 
 
-def ranking(query: str, scores: dict[str, float]) -> Record:
-    hits = [
-        {"corpus": "C", "id": id, "score": scores[id]} for id in sorted(scores, key=lambda id: -scores[id])
-    ]
-    return {"query": {"id": query, "text": ""}, "by": "random", "hits": hits}
-
-
 def gap_from_trec_eval(ours: Record, grades: Table, scores: Table, **settings: int) -> float:
     evaluator = pytrec_eval.RelevanceEvaluator(
         grades, {"ndcg_cut", "recall", "recip_rank", "map"}, **settings
@@ -43,39 +35,37 @@ def gap_from_trec_eval(ours: Record, grades: Table, scores: Table, **settings: i
     )
 
 
-def rankings(folder: Path, draw: random.Random) -> list[list[str]]:
+def rankings(folder: Path) -> None:
+    draw = random.Random(0)
     # Few distinct scores, so that most hits tie.
     grades, scores = drawn(draw, 20, [-1, 0, 0, 1, 2, 3]), drawn(draw, HITS, [n / 7 for n in range(40)])
     gold = folder / "qrels"
     gold.write_text("".join(f"{q} 0 {d} {grade}\n" for q in grades for d, grade in grades[q].items()))
-    found = write_records(folder / "rankings.jsonl", (ranking(*one) for one in scores.items()))
+    found = write_records(
+        folder / "rankings.jsonl", (spliced.ranking(q, "random", scores[q]) for q in scores)
+    )
     command = ["score", "ranking", "-q", "--gold", str(gold)]
     # ranx compiles its measures in its first run, and the second is timed.
-    peer = run([sys.executable, REPOSITORY / "scripts/peers/score_ranx.py", gold], found, repeat=2)
-    ours = run(command, found, repeat=3)
-    print_table(
-        f"score ranking, {QUERIES:,} queries of {HITS} hits",
-        ["tool", "seconds", "CPU seconds", "times as fast"],
-        [
-            [name, f"{ran.seconds:.2f}", f"{ran.cpu_seconds:.2f}", f"{peer.seconds / ran.seconds:.0f}"]
-            for name, ran in [("ranx", peer), ("score ranking", ours)]
-        ],
-    )
+    theirs = run(peer("score_ranx", gold), found, repeat=2)
     variants: dict[str, dict[str, int]] = {
         "": {},
         "--judged-only": {"judged_docs_only_flag": 1},
         "--relevant 2": {"relevance_level": 2},
     }
-    gaps = {
-        flags: gap_from_trec_eval(
-            run(command + flags.split(), found).records()[0], grades, scores, **settings
-        )
-        for flags, settings in variants.items()
-    }
-    return [[f"score ranking {flags}", "trec_eval", f"{gap:.0e}"] for flags, gap in gaps.items()]
+    runs = {flags: run(command + flags.split(), found, repeat=3) for flags in variants}
+    gap = max(
+        gap_from_trec_eval(runs[flags].records()[0], grades, scores, **variants[flags]) for flags in runs
+    )
+    print_race(
+        f"Scoring: {QUERIES:,} seeded rankings of {HITS} hits",
+        Entrant("`score ranking`", runs[""], f"within {gap:.0e} of trec_eval"),
+        Entrant("ranx", theirs, target="10x"),
+    )
+    assert gap < 1e-12
 
 
-def labels(folder: Path, draw: random.Random) -> list[str]:
+def labels(folder: Path) -> None:
+    draw = random.Random(0)
     truth = [draw.random() < 0.2 for _ in range(1500)]
     guess = [label != (draw.random() < 0.15) for label in truth]
     pairs = ({"id": at, "equivalent": truth[at], "predicted": guess[at]} for at in range(len(truth)))
@@ -85,14 +75,8 @@ def labels(folder: Path, draw: random.Random) -> list[str]:
     ours += [found["macro_f1"], found["accuracy"]]
     theirs = [figure for figures in precision_recall_fscore_support(truth, guess) for figure in figures]
     theirs += [f1_score(truth, guess, average="macro"), accuracy_score(truth, guess)]
-    return [
-        "score labels",
-        "scikit-learn",
-        f"{max(abs(a - b) for a, b in zip(ours, theirs, strict=True)):.0e}",
-    ]
+    assert all(abs(a - b) < 1e-12 for a, b in zip(ours, theirs, strict=True))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        rows = [*rankings(Path(scratch), random.Random(0)), labels(Path(scratch), random.Random(0))]
-    print_table("score, agreement", ["tool", "reference", "largest gap"], rows)
+    main(rankings, labels)

@@ -1,16 +1,18 @@
-"""Corpora of any size, spliced from the sentences of CUAD (The Atticus Project, CC BY 4.0)."""
+"""Inputs of any size: corpora spliced from CUAD (The Atticus Project, CC BY 4.0), and rankings."""
 
 import json
 import random
 import re
 from collections.abc import Iterator
+from functools import cache
 
-from harness import DATA, Record
+from harness import Record, data
 
 
+@cache
 def sentences() -> list[str]:
     """The sentences of ten words or more in CUAD's training contracts, with their real repeats."""
-    contracts = json.loads((DATA / "cuad/train.json").read_text(encoding="utf-8"))["data"]
+    contracts = json.loads(data("cuad/train.json").read_text(encoding="utf-8"))["data"]
     texts = (" ".join(contract["paragraphs"][0]["context"].split()) for contract in contracts)
     found = (sentence for text in texts for sentence in re.split(r"(?<=[.!?])\s+", text))
     return [sentence for sentence in found if len(sentence.split()) >= 10]
@@ -31,3 +33,10 @@ def clauses(count: int, seed: int = 0, corpus: str = "C") -> Iterator[Record]:
             words = head[: len(head) // 2] + tail[len(tail) // 2 :]
         recent = [words, *recent[:99]]
         yield {"id": f"{corpus}{number}", "corpus": corpus, "text": " ".join(words)}
+
+
+def ranking(query: str, by: str, scores: dict[str, float]) -> Record:
+    hits = [
+        {"corpus": "C", "id": id, "score": scores[id]} for id in sorted(scores, key=lambda id: -scores[id])
+    ]
+    return {"query": {"id": query, "text": ""}, "by": by, "hits": hits}

@@ -1,8 +1,9 @@
-"""The same NER model as anonymise, in transformers: clauses on stdin, anonymised clauses on stdout."""
+"""A NER model in transformers: ner_transformers.py MODEL < CLAUSES > ANONYMISED"""
 
 import json
 import sys
 
+from timing import working
 from transformers import pipeline
 
 PLACEHOLDERS = {"ORG": "<ORG>", "LOC": "<LOCATION>", "PER": "<PERSON>"}
@@ -10,10 +11,11 @@ PLACEHOLDERS = {"ORG": "<ORG>", "LOC": "<LOCATION>", "PER": "<PERSON>"}
 
 def main() -> None:
     clauses = [json.loads(line) for line in sys.stdin]
-    tagger = pipeline("token-classification", "dslim/bert-base-NER", aggregation_strategy="first")
+    tagger = pipeline("token-classification", sys.argv[1], aggregation_strategy="first")
     # Batches of like lengths waste the least on padding.
     by_length = sorted(clauses, key=lambda clause: len(clause["text"]))
-    tagged = tagger([clause["text"] for clause in by_length], batch_size=16)
+    with working():
+        tagged = tagger([clause["text"] for clause in by_length], batch_size=16)
     for clause, entities in zip(by_length, tagged, strict=True):
         for entity in reversed(entities):
             if placeholder := PLACEHOLDERS.get(entity["entity_group"]):

@@ -1,12 +1,13 @@
-"""Extractive question answering with transformers: each question's best span in a CUAD file on stdin."""
+"""Each question's best span by extractive question answering: spans_transformers.py MODEL < CUAD.json"""
 
 import json
 import sys
 
 import torch
+from timing import working
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-MODEL = "distilbert/distilbert-base-cased-distilled-squad"
+MODEL = sys.argv[1]
 tokenizer = AutoTokenizer.from_pretrained(MODEL)
 model = AutoModelForQuestionAnswering.from_pretrained(MODEL).eval()
 
@@ -33,8 +34,8 @@ def best_span(question: str, text: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    torch.set_grad_enabled(False)
-    for contract in json.load(sys.stdin)["data"]:
-        (paragraph,) = contract["paragraphs"]
-        for asked in paragraph["qas"]:
-            print(json.dumps({"id": asked["id"], **best_span(asked["question"], paragraph["context"])}))
+    with torch.no_grad(), working():
+        for contract in json.load(sys.stdin)["data"]:
+            (paragraph,) = contract["paragraphs"]
+            for asked in paragraph["qas"]:
+                print(json.dumps({"id": asked["id"], **best_span(asked["question"], paragraph["context"])}))
