@@ -23,7 +23,7 @@ from harness import (
 )
 
 PLACEHOLDER = re.compile("<(?:ORG|LOCATION|PERSON|EMAIL|PHONE|URL|ID)>")
-SCATTERED_CLAUSES = sized(800)
+SCATTERED_CLAUSES = sized(600)
 # CUAD marks what a party is called too. An answer that ends in a role, or is made of these words, is no name.
 NOT_NAMES = set("a b the we us you our your company bank trust fund corporation agency club talent".split())
 NOT_NAMES |= {"partnership", "joint", "venture", "investment", "group", "sub", "co"}
@@ -66,7 +66,7 @@ def marked_parties() -> dict[str, set[str]]:
 
 
 def mentions(clauses: list[Record], parties: dict[str, set[str]]) -> int:
-    texts = defaultdict(list)
+    texts: defaultdict[str, list[str]] = defaultdict(list)
     for clause in clauses:
         texts[Path(clause["doc"]).stem] += [clause.get(field, "") for field in ("part", "heading", "text")]
     return sum(

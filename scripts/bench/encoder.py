@@ -1,6 +1,8 @@
 """Embedding and cross-encoding beside sentence-transformers, ONNX Runtime int8 and OpenVINO int8."""
 
 import math
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from harness import (
     MINILM,
     MPNET,
     REPOSITORY,
+    Command,
     Entrant,
     Record,
     Run,
@@ -54,12 +57,23 @@ def their_engine(engine: str, model: str, rows: list[Record], folder: Path) -> E
     return lambda env: (run(command, env=env), np.load(result))
 
 
+def calibrated(tool: Command, folder: Path, env: Mapping[str, str]) -> Path:
+    """A cache with no embeddings, but with the model's calibration: that is our conversion to int8."""
+    cache, clause = Path(tempfile.mkdtemp(dir=folder)), {"id": "1", "corpus": "A", "text": "Pay."}
+    # One record that is both a query and a ranking.
+    record = write_records(folder / "one", [clause | {"query": clause, "hits": [clause | {"score": 0}]}])
+    run([*tool, "-q", "--corpus", record], record, env=env, cache=cache)
+    for embeddings in cache.glob("clausekit/embeddings-*"):
+        shutil.rmtree(embeddings)
+    return cache
+
+
 def our_embedder(model: str, rows: list[Record], folder: Path) -> Engine:
     corpus = write_records(folder / "corpus.jsonl", rows)
 
     def embed(env: Mapping[str, str]) -> Result:
-        cache = folder / f"cache-{len(env)}" / model
-        command: list[str | Path] = ["retrieve", "-q", "--corpus", corpus, "--by", model]
+        cache = calibrated(["retrieve", "--by", model], folder, env)
+        command: Command = ["retrieve", "-q", "--corpus", corpus, "--by", model]
         ran = run([*command, f"--query={rows[0]['text']}"], env=env, cache=cache)
         # The cache holds the vectors in the order of the texts, each after 12 bytes.
         [values] = cache.glob("clausekit/embeddings-*/*/values")
@@ -125,7 +139,7 @@ def operations(model: str, rows: list[Record], max_tokens: int) -> int:
 
 def embedding(folder: Path) -> None:
     rates = {}
-    for model, count, max_tokens in [(MPNET, 700, 384), (MINILM, 4000, 256)]:
+    for model, count, max_tokens in [(MPNET, 400, 384), (MINILM, 2400, 256)]:
         rows, name = sentences(sized(count)), Path(model).name
         results = every_engine(our_embedder(model, rows, folder), model, rows, folder)
         race(f"Embedding with {name}: {len(rows):,} sentences of CUAD", results, closeness, "1.5x")
@@ -138,7 +152,7 @@ def embedding(folder: Path) -> None:
 
 
 def prefixed_embedding(folder: Path) -> None:
-    rows = sentences(sized(700))
+    rows = sentences(sized(400))
     fetch(E5)
     engines = {
         "clausekit": our_embedder(E5, rows, folder),
@@ -150,14 +164,17 @@ def prefixed_embedding(folder: Path) -> None:
 
 def cross_encoding(folder: Path) -> None:
     corpus = data("clause-types/dev/A.jsonl")
-    queries = write_records(folder / "queries", read_records(data("clause-types/dev/Q.jsonl"))[: sized(180)])
+    queries = write_records(folder / "queries", read_records(data("clause-types/dev/Q.jsonl"))[: sized(100)])
     rankings = run(["retrieve", "-q", "--corpus", corpus, "--by", "bm25", "--top", "10"], queries)
     edges = [(ranking["query"], hit["id"]) for ranking in rankings.records() for hit in ranking["hits"]]
     texts = {clause["id"]: clause["text"] for clause in read_records(corpus)}
     rows = [{"text": query["text"], "second": texts[id]} for query, id in edges]
 
     def ours(env: Mapping[str, str]) -> Result:
-        ran = run(["rerank", "-q", "--corpus", corpus], rankings.save(folder / "rankings"), env=env)
+        cache = calibrated(["rerank"], folder, env)
+        ran = run(
+            ["rerank", "-q", "--corpus", corpus], rankings.save(folder / "rankings"), env=env, cache=cache
+        )
         scores = ran.hits()
         return ran, np.array([scores[query["id"]][id] for query, id in edges])
 

@@ -10,9 +10,13 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import psutil
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 TOOLS = Path(os.environ.get("BIN", REPOSITORY / "target/release")).resolve()
@@ -151,13 +155,25 @@ def make(folder: Path, *arguments: str) -> Run:
             (timed_tools / name).chmod(0o755)
     log.write_text("")
     places = [f"BIN={timed_tools}", f"OUT={folder}/out", f"LABELS={folder}/labels"]
-    ran = run(["make", "-s", "-C", REPOSITORY, *places, *arguments], cache=folder / "cache")
-    ran.steps = _read_log(log)
-    # The tools of a pipeline are in memory together.
-    for end in (step.start + step.seconds for step in ran.steps):
-        together = (step for step in ran.steps if step.start <= end <= step.start + step.seconds)
-        ran.peak_mb = max(ran.peak_mb, sum(step.peak_mb for step in together))
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(
+            run, ["make", "-s", "-C", REPOSITORY, *places, *arguments], cache=folder / "cache"
+        )
+        together = 0.0
+        while wait([running], timeout=0.25).not_done:
+            together = max(together, _megabytes_of_children())
+    ran = running.result()
+    ran.peak_mb, ran.steps = max(ran.peak_mb, together), _read_log(log)
     return ran
+
+
+def _megabytes_of_children() -> float:
+    """The tools of a pipeline are in memory together."""
+    total = 0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += child.memory_info().rss
+    return total / (1 << 20)
 
 
 def step_costs(ran: Run) -> dict[str, tuple[float, float]]:

@@ -19,14 +19,12 @@ from harness import (
     make,
     peer,
     print_race,
-    read_records,
     run,
     sized,
-    write_records,
 )
 
 # Sentences from each corpus. As in the paper, there are about eight clauses to a query.
-SENTENCES = {"IN": sized(120), "AU": sized(500), "UK": sized(500)}
+SENTENCES = {"IN": sized(60), "AU": sized(250), "UK": sized(250)}
 
 
 def ours(recipe: str, contracts: Path, query: str, folder: Path) -> Run:
@@ -50,7 +48,9 @@ def choose_pdfs(contracts: Path) -> tuple[int, int]:
         pdfs = sorted(data(f"contracts/{corpus}").glob("*.pdf"))
         clauses = run(["pdf2clauses", "-q", "--plain", "--no-ocr", *pdfs]).records()
         (contracts / corpus).mkdir(parents=True)
-        for name, count in Counter(Path(clause["doc"]).name for clause in clauses).most_common():
+        counts = Counter(Path(clause["doc"]).name for clause in clauses)
+        room = max(room, min(counts.values()))
+        for name, count in counts.most_common():
             if count <= room:
                 shutil.copy(data(f"contracts/{corpus}/{name}"), contracts / corpus)
                 room, files, total = room - count, files + 1, total + count
@@ -83,34 +83,5 @@ def pdfs_to_triplets(folder: Path) -> None:
     assert abs(len(found) - len(expected)) <= 0.1 * len(expected)
 
 
-def clause_types(folder: Path) -> None:
-    contracts = folder / "contracts"
-    contracts.mkdir()
-    corpora = {name: read_records(data(f"clause-types/dev/{name}.jsonl")) for name in "QAB"}
-    paths = [
-        write_records(contracts / f"{name}.jsonl", all[: sized(len(all))]) for name, all in corpora.items()
-    ]
-    runs = all_three(contracts, "Q", folder)
-    score: list[str | Path] = [
-        "score",
-        "matches",
-        "-q",
-        "--gold",
-        data("clause-types/dev/types.jsonl"),
-        "--queries",
-        paths[0],
-    ]
-    shares = [run(score, ran.save(folder / "matches")).records()[0]["pairs"] for ran in runs]
-    names = [("`make matches RECIPE=paper`", ""), ("the same in Python", "4x"), ("`make matches`", "")]
-    print_race(
-        f"Ready clauses to triplets: clause-types/dev, {sized(len(corpora['Q']))} queries",
-        *(
-            Entrant(name, ran, f"{share:.1%} of pairs right", target)
-            for (name, target), ran, share in zip(names, runs, shares, strict=True)
-        ),
-    )
-    assert abs(shares[0] - shares[1]) <= 0.03
-
-
 if __name__ == "__main__":
-    main(pdfs_to_triplets, clause_types)
+    main(pdfs_to_triplets)

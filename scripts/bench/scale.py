@@ -6,8 +6,10 @@ from pathlib import Path
 import spliced
 from harness import MINILM, Run, fetch, figure, main, make, print_table, run, sized, step_costs, write_records
 
-RAW = {"IN": sized(13_000), "AU": sized(50_000), "UK": sized(47_000)}
+RAW = {"IN": sized(10_000), "AU": sized(51_000), "UK": sized(49_000)}
 CLAUSES_A_CONTRACT = 500
+# CUAD's longest "sentences" are tables and lists, which extraction would have cut up.
+MOST_WORDS = 80
 
 
 def write_contracts(folder: Path, times: int) -> int:
@@ -15,7 +17,7 @@ def write_contracts(folder: Path, times: int) -> int:
     counts = {corpus: count * (1 if corpus == "IN" else times) for corpus, count in RAW.items()}
     for seed, (corpus, count) in enumerate(counts.items()):
         (folder / corpus).mkdir(parents=True)
-        texts = (clause["text"] for clause in spliced.clauses(count, seed))
+        texts = (clause["text"] for clause in spliced.clauses(count, seed, most_words=MOST_WORDS))
         for start in range(0, count, CLAUSES_A_CONTRACT):
             text = "\n\n".join(islice(texts, CLAUSES_A_CONTRACT))
             (folder / corpus / f"{start}.txt").write_text(text, encoding="utf-8")

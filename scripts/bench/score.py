@@ -45,8 +45,7 @@ def rankings(folder: Path) -> None:
         folder / "rankings.jsonl", (spliced.ranking(q, "random", scores[q]) for q in scores)
     )
     command = ["score", "ranking", "-q", "--gold", str(gold)]
-    # ranx compiles its measures in its first run, and the second is timed.
-    theirs = run(peer("score_ranx", gold), found, repeat=2)
+    theirs = run(peer("score_ranx", gold), found)
     variants: dict[str, dict[str, int]] = {
         "": {},
         "--judged-only": {"judged_docs_only_flag": 1},

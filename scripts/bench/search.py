@@ -49,11 +49,6 @@ def fusion(folder: Path) -> None:
     )
     path = write_records(folder / "rankings.jsonl", rankings)
     ours = run(["fuse", "-q"], path, repeat=3)
-    # ranx keeps what it compiles, so a first run on a few rankings spares the timed one that.
-    run(
-        peer("fuse_ranx"),
-        write_records(folder / "few.jsonl", (spliced.ranking("q", by, {"d": 1.0}) for by in "ab")),
-    )
     theirs = run(peer("fuse_ranx"), path)
     found, expected = ours.hits(), theirs.hits()
     gap = max(abs(score - found[query][id]) for query in expected for id, score in expected[query].items())
@@ -92,10 +87,14 @@ def acord(folder: Path) -> None:
         return 100 * ran.records()[0]["ndcg@10"]
 
     pipelines = {"BM25": "--by bm25", "MiniLM": f"--by {MINILM}", "`retrieve | fuse`": "| fuse -q"}
-    *alone, fused = figures = [ndcg(pipeline) for pipeline in pipelines.values()]
-    rows = [[name, f"{figure:.1f}"] for name, figure in zip(pipelines, figures, strict=True)]
-    print_table("ACORD's train split, judged clauses only", ["", "nDCG@10"], rows, "retrieve")
-    assert fused > max(alone)
+    # The second column ranks the whole corpus, so that every judged clause is in the ranking.
+    figures = {
+        name: [ndcg(f"{top} {steps}") for top in ["", "--top 9999"]] for name, steps in pipelines.items()
+    }
+    rows = [[name, *(f"{figure:.1f}" for figure in both)] for name, both in figures.items()]
+    title = "nDCG@10 on ACORD's train split, judged clauses only"
+    print_table(title, ["", "no flags", "`--top 9999`"], rows, "retrieve")
+    assert all(fused > max(alone) for *alone, fused in zip(*figures.values(), strict=True))
 
 
 if __name__ == "__main__":

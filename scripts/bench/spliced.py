@@ -1,6 +1,7 @@
 """Inputs of any size: corpora spliced from CUAD (The Atticus Project, CC BY 4.0), and rankings."""
 
 import json
+import math
 import random
 import re
 from collections.abc import Iterator
@@ -18,10 +19,11 @@ def sentences() -> list[str]:
     return [sentence for sentence in found if len(sentence.split()) >= 10]
 
 
-def clauses(count: int, seed: int = 0, corpus: str = "C") -> Iterator[Record]:
+def clauses(count: int, seed: int = 0, corpus: str = "C", most_words: float = math.inf) -> Iterator[Record]:
     """Each joins halves of two sentences, except one in five: a recent clause with words changed."""
     draw = random.Random(seed)
     pool = [sentence.split() for sentence in sentences()]
+    pool = [words for words in pool if len(words) <= most_words]
     recent: list[list[str]] = []
     for number in range(count):
         head, tail = draw.choice(pool), draw.choice(pool)

@@ -51,8 +51,13 @@ def start_up(folder: Path) -> None:
     runs = {
         name: run([*name.split(), "-q", *more], stdin, repeat=10) for name, (more, stdin) in commands.items()
     }
-    rows = [[f"`{name}`", f"{1000 * ran.seconds:.1f}"] for name, ran in runs.items()]
-    print_table("Start-up: one record through a tool that needs no model (target: 20 ms)", ["", "ms"], rows)
+    rows = [
+        [f"`{name}`", f"{1000 * ran.seconds:.1f}", f"{1000 * ran.cpu_seconds:.1f}"]
+        for name, ran in runs.items()
+    ]
+    print_table(
+        "Start-up: one record through a tool that needs no model (target: 20 ms)", ["", "ms", "CPU ms"], rows
+    )
 
 
 def equivalence(folder: Path) -> None:

@@ -126,7 +126,8 @@ def predict(engine: str, model: str, folder: Path, texts: list[Any]) -> np.ndarr
         loaded = load(model)
         with working():
             return loaded.predict(texts) if "cross-encoder" in model else loaded.encode(texts)
-    network, results = int8_network(engine, folder), {}
+    network = int8_network(engine, folder)
+    results: dict[int, np.ndarray] = {}
 
     def work(rows: list[int], batch: Batch) -> None:
         output = network(batch)
