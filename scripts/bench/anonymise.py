@@ -26,7 +26,7 @@ PLACEHOLDER = re.compile("<(?:ORG|LOCATION|PERSON|EMAIL|PHONE|URL|ID)>")
 SCATTERED_CLAUSES = sized(600)
 # CUAD marks what a party is called too. An answer that ends in a role, or is made of these words, is no name.
 NOT_NAMES = set("a b the we us you our your company bank trust fund corporation agency club talent".split())
-NOT_NAMES |= {"partnership", "joint", "venture", "investment", "group", "sub", "co"}
+NOT_NAMES |= {"partnership", "joint", "venture", "investment", "group", "sub", "co", "party"}
 
 
 def removed(original: str, anonymised: str) -> set[int]:
