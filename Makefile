@@ -21,10 +21,10 @@ include $(addprefix $(HOME_FOLDER)make/base/,tools.mk corpora.mk shards.mk)
 # Each recipe: how to read a folder, clean its clauses, rank for the queries, and assign.
 
 best_read = pdf2clauses
-best_clean = dedup
+best_clean = vet | dedup
 best_rank = retrieve --corpus $(others) --queries $(queries) | fuse \
-  | rerank --corpus $(others) --by equivalence --depth 200 \
-  | rerank --corpus $(others) --by equivalence --depth 20 --across all
+  | rerank --corpus $(others) --by equivalence --prefer-category --depth 200 \
+  | rerank --corpus $(others) --by equivalence --prefer-category --depth 20 --across all
 best_assign = pair --corpus $(others)
 
 paper_read = pdf2clauses --plain

@@ -6,7 +6,6 @@ name each clause by a hash, which is looked up among the clauses that pdf2clause
 
 import hashlib
 import json
-import random
 import re
 import subprocess
 import sys
@@ -18,7 +17,8 @@ Record = dict[str, Any]
 TRAINING = Path(__file__).resolve().parents[2] / "training/equivalence"
 NOT_CLAUSES = {"Document Name", "Parties", "Agreement Date", "Effective Date"}
 UNMARKED_SENTENCES = 14_000
-CATEGORY_QUERIES = 1500
+# The data set's own pairs are few, and they set the standard for the labels.
+GIVEN_WEIGHT = 3
 
 
 def letters(text: str) -> str:
@@ -29,15 +29,13 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(letters(text).encode()).hexdigest()[:12]
 
 
-def tool(*command: str | Path, stdin: Iterable[Record] = ()) -> list[Record]:
-    lines = "".join(json.dumps(record) + "\n" for record in stdin)
-    output = subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, check=True).stdout
+def tool(*command: str | Path) -> list[Record]:
+    output = subprocess.check_output(command, encoding="utf-8")
     return [json.loads(line) for line in output.split("\n") if line]
 
 
-def write(path: Path, records: Iterable[Record]) -> Path:
+def write(path: Path, records: Iterable[Record]) -> None:
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    return path
 
 
 def table(name: str) -> list[list[str]]:
@@ -70,20 +68,6 @@ def cuad_clauses(data: Path, folder: Path) -> list[Record]:
     return clauses
 
 
-def category_pairs(clauses: list[Record], folder: Path) -> Iterator[Record]:
-    """Marked sentences with their neighbours. Sharing a category is a weak sign of equivalence."""
-    draw = random.Random(0)
-    by_id = {clause["id"]: clause for clause in clauses}
-    queries = draw.sample([clause for clause in clauses if clause["categories"]], CATEGORY_QUERIES)
-    corpus = write(folder / "pool.jsonl", draw.sample(clauses, len(clauses) // 8))
-    for ranking in tool("fuse", stdin=tool("retrieve", "--corpus", corpus, "--top", "40", stdin=queries)):
-        query = ranking["query"]
-        hits = [hit for hit in (by_id[hit["id"]] for hit in ranking["hits"]) if hit["doc"] != query["doc"]]
-        for hit in draw.sample(hits[:8], 2) + draw.sample(hits[8:], 3):
-            shared = set(query["categories"]) & set(hit["categories"])
-            yield {"clauses": [query, hit], "target": 0.6 if shared else 0.0, "weight": 0.2}
-
-
 def main(data: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     cuad = cuad_clauses(data, folder)
@@ -99,14 +83,13 @@ def main(data: Path, folder: Path) -> None:
     write(folder / "sentences.jsonl", [*written_sentences(), *labelled, *marked])
 
     pairs = [
-        {"clauses": [real[first], real[second]], "equivalent": label == "yes"}
+        {"clauses": [real[first], real[second]], "equivalent": label == "yes", "weight": 1}
         for first, second, label in judgements
         if first in real and second in real
     ]
     print(f"found {len(labelled)} of {len(functions)} clauses, {len(pairs)} of {len(judgements)} pairs")
-    pairs += map(json.loads, (data / "equivalence/train.jsonl").read_text().strip().split("\n"))
-    pairs = [{"clauses": pair["clauses"], "target": float(pair["equivalent"]), "weight": 1} for pair in pairs]
-    write(folder / "pairs.jsonl", [*pairs, *category_pairs(cuad, folder)])
+    given = (data / "equivalence/train.jsonl").read_text(encoding="utf-8").strip().split("\n")
+    write(folder / "pairs.jsonl", pairs + [json.loads(line) | {"weight": GIVEN_WEIGHT} for line in given])
 
 
 if __name__ == "__main__":

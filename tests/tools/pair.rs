@@ -44,6 +44,20 @@ fn the_best_claim_goes_first_unless_in_order() {
 }
 
 #[test]
+fn priorities_decide_the_claims_and_scores_the_order() {
+    let claim = |query: &str, groups: &[(u32, f64, f64)]| {
+        let group = |&(id, score, priority): &(u32, f64, f64)| json!({"ids": {"A": id, "B": id}, "score": score, "priority": priority});
+        let mut ranking = ranking(query, &[]);
+        ranking["groups"] = groups.iter().map(group).collect();
+        ranking
+    };
+    let rankings =
+        [claim("p", &[(0, 0.9, 1.0), (1, 0.8, 0.5)]), claim("q", &[(2, 0.7, 0.0), (0, 0.6, 2.0)])];
+    assert_eq!(names(&pair(&[], &rankings).records()), ["p11", "q00"]);
+    assert_eq!(names(&pair(&["--min-score", "0.65"], &rankings).records()), ["p11"]);
+}
+
+#[test]
 fn reuse_says_which_corpora_have_no_counterpart() {
     let matches = pair(&["--reuse", "--min-score", "0.4"], &rivals()).records();
     assert_eq!(names(&matches), ["p00", "q0", "r"]);

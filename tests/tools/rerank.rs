@@ -80,6 +80,33 @@ fn equivalence_finds_the_counterparts_and_their_type() {
 }
 
 #[test]
+fn preferring_a_category_changes_the_order_and_no_score() {
+    let groups = |flags: &[&str]| {
+        let args = [&["--by", "equivalence", "--across", "all"], flags].concat();
+        let mut output = rerank(&args, &[ranking("q", QUERY, &["AU", "UK"])]).records();
+        std::mem::take(output[0]["groups"].as_array_mut().unwrap())
+    };
+    let (plain, preferring) = (groups(&[]), groups(&["--prefer-category"]));
+    assert!(preferring.iter().map(|group| -group["priority"].as_f64().unwrap()).is_sorted());
+    assert_eq!(preferring[0]["ids"], json!({"AU": "1", "UK": "2"}));
+    for group in preferring {
+        assert!(plain.contains(&json!({"ids": group["ids"], "score": group["score"]})), "{group}");
+    }
+    let error = rerank(&["--prefer-category"], &[ranking("q", QUERY, &["AU"])]).error();
+    assert!(error.contains("goes with --by equivalence"), "{error}");
+}
+
+#[test]
+fn a_stored_model_of_format_1_still_judges() {
+    let args = ["--by", "tests/stored/equivalence-1.model"];
+    let output = &rerank(&args, &[ranking("q", QUERY, &["AU"])]).records()[0];
+    assert_eq!(
+        (&output["hits"][0]["id"], &output["clause_type"]),
+        (&json!("1"), &json!("governing-law"))
+    );
+}
+
+#[test]
 fn exclusive_passes_over_what_earlier_queries_hold() {
     let rankings = ["a", "b", "c", "d"].map(|id| ranking(id, QUERY, &["AU", "UK"]));
     let output = rerank(&["--across", "hits", "--exclusive", "--depth", "1"], &rankings).records();

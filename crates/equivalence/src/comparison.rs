@@ -10,7 +10,7 @@ pub type Row = [f32; WIDTH];
 
 pub fn compare(a: &Profile, b: &Profile) -> Row {
     let (mut words, mut covered) = (0.0, [0.0_f32; 2]);
-    a.words.for_shared(&b.words, |ours, theirs| {
+    a.words.for_shared(&b.words, |&ours, &theirs| {
         words += ours * theirs;
         covered = [covered[0] + ours * ours, covered[1] + theirs * theirs];
     });
@@ -36,12 +36,12 @@ pub fn compare(a: &Profile, b: &Profile) -> Row {
 }
 
 fn compare_guesses(a: &Guess, b: &Guess) -> [f32; 6] {
-    let both = a.probabilities.dot(&b.probabilities);
+    let [both, leanings] = a.agreement(b);
     [
         both.sqrt(),
         (both + 1e-4).ln() / 5.0,
         both / (a.certainty * b.certainty + 1e-6).max(both),
-        a.leanings.dot(&b.leanings),
+        leanings,
         a.certainty.min(b.certainty),
         a.certainty.max(b.certainty),
     ]

@@ -110,6 +110,13 @@ impl Scorer for Judge {
         Ok(probabilities)
     }
 
+    fn shared_category(&self, edges: &[[&Clause; 2]]) -> Vec<f32> {
+        let categories =
+            |clause: &Clause| &self.profiles[self.numbers[&key(clause)] as usize].guesses[2];
+        let shared = |&[a, b]: &[&Clause; 2]| categories(a).agreement(categories(b))[0].min(1.0);
+        edges.par_iter().map(shared).collect()
+    }
+
     fn clause_type(&self, clause: &Clause) -> Option<&str> {
         let [_, guess, _] = &self.profiles[*self.numbers.get(&key(clause))? as usize].guesses;
         (guess.certainty >= 0.5).then(|| self.model.profiler.types.labels[guess.best].as_str())

@@ -41,10 +41,9 @@ pub struct Profile {
 pub struct Guess {
     pub best: usize,
     pub certainty: f32,
-    pub probabilities: Sparse,
-    /// How far each label's logit is above the first that was left out. Unlike the probabilities,
-    /// this still describes a clause that has none of the labels.
-    pub leanings: Sparse,
+    /// Each label's probability and its leaning: how far its logit is above the lowest that is kept.
+    /// Unlike the probabilities, leanings still describe a clause that has none of the labels.
+    labels: Sparse<[f32; 2]>,
 }
 
 impl Profiler {
@@ -79,12 +78,21 @@ impl Guess {
         top.extend(0, logits);
         let top = top.finish();
         let (first, floor) = (top[0], top[top.len() - 1].score - 1e-3);
+        let length = top.iter().map(|label| (label.score - floor).powi(2)).sum::<f32>().sqrt();
+        let labels = top
+            .iter()
+            .map(|label| (label.index, [sigmoid(label.score), (label.score - floor) / length]));
         Self {
             best: first.index as usize,
             certainty: sigmoid(first.score),
-            probabilities: Sparse::new(top.iter().map(|label| (label.index, sigmoid(label.score)))),
-            leanings: Sparse::new(top.iter().map(|label| (label.index, label.score - floor)))
-                .normalised(),
+            labels: Sparse::new(labels),
         }
+    }
+
+    /// The expected number of labels in common, and the cosine of the leanings.
+    pub fn agreement(&self, other: &Self) -> [f32; 2] {
+        let mut sums = [0.0; 2];
+        self.labels.for_shared(&other.labels, |a, b| sums = [0, 1].map(|i| sums[i] + a[i] * b[i]));
+        sums
     }
 }

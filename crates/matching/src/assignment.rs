@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use anyhow::Result;
-use clausekit_records::{Clause, Corpora, Fields, Match, Ranking};
+use clausekit_records::{Clause, Corpora, Fields, Group, Match, Ranking};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde_json::json;
@@ -13,7 +13,7 @@ use crate::candidates::{self, Place};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {
-    /// The highest score claims first; of equal scores, the earlier query.
+    /// The highest priority claims first; of equal ones, the earlier query.
     BestFirst,
     AsRead,
 }
@@ -37,6 +37,8 @@ enum Wishes {
 struct Claim {
     places: Box<[Place]>,
     score: f64,
+    /// The score, unless the group has a priority of its own.
+    priority: f64,
 }
 
 impl Claimant {
@@ -47,14 +49,17 @@ impl Claimant {
         let wishes = match groups {
             None => Wishes::Hits(lists),
             Some(groups) => {
-                let claims =
-                    groups.iter().sorted_by(|a, b| b.score.total_cmp(&a.score)).map(|group| {
+                let priority = |group: &Group| group.priority.unwrap_or(group.score);
+                let claims = groups
+                    .iter()
+                    .sorted_by(|a, b| priority(b).total_cmp(&priority(a)))
+                    .map(|group| {
                         let places = group
                             .ids
                             .iter()
                             .map(|(corpus, id)| candidates::locate(corpora, &query, corpus, id));
                         let places = places.process_results(|places| places.sorted().collect())?;
-                        Ok(Claim { places, score: group.score })
+                        Ok(Claim { places, score: group.score, priority: priority(group) })
                     });
                 Wishes::Groups(claims.collect::<Result<_>>()?)
             }
@@ -75,7 +80,8 @@ impl Claimant {
                 let best =
                     lists.iter().map(|list| list.iter().find(|(place, _)| is_free(place)).copied());
                 let (places, scores): (Vec<_>, Vec<_>) = best.collect::<Option<_>>()?;
-                Claim { places: places.into(), score: mean(&scores) }
+                let score = mean(&scores);
+                Claim { places: places.into(), score, priority: score }
             }
         };
         (!claim.places.is_empty()).then_some(claim)
@@ -102,7 +108,7 @@ fn partner_hits(
     Ok(corpora.partners(query).into_iter().map(capped).collect())
 }
 
-/// Matches that share no clause, in the order in which they were claimed.
+/// Matches that share no clause: by falling score, or in the order of the queries.
 pub fn assign(
     corpora: &Corpora,
     claimants: &[Claimant],
@@ -116,18 +122,21 @@ pub fn assign(
     let (mut taken, mut matches) = (FxHashSet::default(), Vec::new());
     while let Some(current) = waiting.pop() {
         let (index, claimant) = (current.1.0, &claimants[current.1.0]);
-        let Some(claim) = claimant.best_claim(&taken).filter(|claim| claim.score >= min_score)
-        else {
-            continue;
-        };
+        // Best first, a least score only cuts the list short. In order, it keeps poor claims away.
+        let may_claim = |claim: &Claim| order == Order::BestFirst || claim.score >= min_score;
+        let Some(claim) = claimant.best_claim(&taken).filter(may_claim) else { continue };
         // A claim only ever gets worse, so one that has lost a clause waits for its new turn.
-        if turn(claim.score, index) < current {
-            waiting.push(turn(claim.score, index));
+        if turn(claim.priority, index) < current {
+            waiting.push(turn(claim.priority, index));
             continue;
         }
         taken.extend(claim.places.iter().copied().chain(claimant.place));
         let found = new_match(corpora, claimant.query.clone(), &claim.places);
         matches.push(Match { score: Some(claim.score), other: claimant.other.clone(), ..found });
+    }
+    if order == Order::BestFirst {
+        matches.retain(|found| found.score >= Some(min_score));
+        matches.sort_by_key(|found| Reverse(found.score.map(Score)));
     }
     matches
 }

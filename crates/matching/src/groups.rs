@@ -28,6 +28,22 @@ pub fn edges<T: Copy>(lists: &[Vec<T>]) -> impl Iterator<Item = [T; 2]> {
 }
 
 impl Grid<'_> {
+    /// The mean of the edges between these positions, one in each list.
+    pub fn mean(&self, members: &[usize]) -> f32 {
+        let (mut block, mut sum) = (0, 0.0);
+        for (later, (&size, next)) in self.sizes.iter().zip(members).enumerate() {
+            for (&earlier, member) in self.sizes[..later].iter().zip(members) {
+                sum += self.scores[block + member * size + next];
+                block += earlier * size;
+            }
+        }
+        sum / self.edges_in_group()
+    }
+
+    fn edges_in_group(&self) -> f32 {
+        (self.sizes.len() * (self.sizes.len() - 1) / 2) as f32
+    }
+
     /// At most `beam` groups, as a position in each list with the mean of their edges. Best first;
     /// ties go to the better start, then to the earlier position.
     pub fn best_groups(&self, beam: usize) -> Vec<(Vec<usize>, f32)> {
@@ -46,8 +62,7 @@ impl Grid<'_> {
                 best.map(|(members, next, sum)| ([members, &[next][..]].concat(), sum)).collect();
             starts.push(earlier);
         }
-        let edges = (self.sizes.len() * (self.sizes.len() - 1) / 2) as f32;
-        groups.into_iter().map(|(members, sum)| (members, sum / edges)).collect()
+        groups.into_iter().map(|(members, sum)| (members, sum / self.edges_in_group())).collect()
     }
 }
 
@@ -67,13 +82,15 @@ mod tests {
             let lists = sizes.iter().map(list).collect_vec();
             let score = |[a, b]: [i32; 2]| ((3 * a + b) % 17) as f32;
             let scores = edges(&lists).map(score).collect_vec();
-            let groups = Grid { sizes: sizes.clone(), scores: &scores }.best_groups(1000);
+            let grid = Grid { sizes: sizes.clone(), scores: &scores };
+            let groups = grid.best_groups(1000);
             assert_eq!(groups.len(), sizes.iter().product::<usize>());
             assert!(groups.is_sorted_by(|a, b| a.1 >= b.1));
             for (members, mean) in groups {
                 let chosen = members.iter().zip(&lists).map(|(&member, list)| list[member]);
                 let all = chosen.array_combinations().map(score).collect_vec();
                 assert_eq!(mean, all.iter().sum::<f32>() / all.len() as f32);
+                assert_eq!(mean, grid.mean(&members));
             }
         }
     }

@@ -19,6 +19,11 @@ pub trait Scorer {
     /// The first clause of an edge is in the query's role.
     fn score(&mut self, edges: &[[&Clause; 2]], progress: &dyn Progress) -> Result<Vec<f32>>;
 
+    /// The chance that the two clauses of each scored edge fall under one of CUAD's categories.
+    fn shared_category(&self, edges: &[[&Clause; 2]]) -> Vec<f32> {
+        vec![0.0; edges.len()]
+    }
+
     /// The type of a clause that has been scored, if the scorer knows types.
     fn clause_type(&self, _clause: &Clause) -> Option<&str> {
         None

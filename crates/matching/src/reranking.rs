@@ -1,7 +1,10 @@
 //! New scores for the top of each ranking, and groups across its corpora.
 
+use std::iter::zip;
+use std::ops::Range;
+
 use anyhow::Result;
-use clausekit_records::{Clause, Corpora, Group, Name, Progress, Ranking, short_score};
+use clausekit_records::{Clause, Corpora, Group, Hit, Name, Progress, Ranking, short_score};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -18,6 +21,14 @@ pub struct Options {
     pub beam: usize,
     /// Passes over hits that an earlier query's best group holds.
     pub exclusive: bool,
+    /// Orders hits and groups by `priority`, for scores that are probabilities.
+    pub prefer_category: bool,
+}
+
+/// A clause has many near equivalents, and a lawyer would pick the one filed under its category. A
+/// category that is unlikely to be shared, as for most clauses, leaves the order to the score.
+fn priority(score: f32, shared_category: f32) -> f32 {
+    score.max(f32::MIN_POSITIVE).ln() + 4.0 * (shared_category / 0.12).ln_1p()
 }
 
 pub struct Reranker<'a> {
@@ -85,13 +96,22 @@ impl<'a> Reranker<'a> {
             ranges.push(start..edges.len());
         }
         let scores = scorer.score(&edges, progress)?;
+        let priorities = match self.options.prefer_category {
+            true => {
+                zip(&scores, scorer.shared_category(&edges)).map(|(&s, c)| priority(s, c)).collect()
+            }
+            false => scores.clone(),
+        };
         for Work { ranking, .. } in &mut works {
             if let Some(clause_type) = scorer.clause_type(&ranking.query) {
                 ranking.other.insert("clause_type".into(), clause_type.into());
             }
         }
         let works = works.into_par_iter().zip(ranges);
-        Ok(works.map(|(work, range)| self.put_together(work, &scores[range])).collect())
+        let put_together = |(work, at): (_, Range<usize>)| {
+            self.put_together(work, &scores[at.clone()], &priorities[at])
+        };
+        Ok(works.map(put_together).collect())
     }
 
     fn take_apart(&self, mut ranking: Ranking) -> Result<Work<'a>> {
@@ -136,35 +156,40 @@ impl<'a> Reranker<'a> {
         edges.extend(groups::edges(&self.grid_lists(work)));
     }
 
-    fn put_together(&self, mut work: Work<'a>, scores: &[f32]) -> Ranking {
+    fn put_together(&self, work: Work<'a>, scores: &[f32], priorities: &[f32]) -> Ranking {
         let rescored = if self.skips_query(&work) { 0 } else { self.options.depth };
         let count = work.lists.iter().map(|list| list.len().min(rescored)).sum();
-        let (mut to_query, grid) = (scores[..count].iter(), &scores[count..]);
-        let groups = self.options.across.map(|_| self.groups(&work, grid));
-        for list in &mut work.lists {
-            let top = list.len().min(rescored);
-            for (candidate, &score) in list[..top].iter_mut().zip(&mut to_query) {
-                candidate.hit.score = short_score(score);
-            }
-            list[..top].sort_by(|a, b| b.hit.score.total_cmp(&a.hit.score));
+        let groups =
+            self.options.across.map(|_| self.groups(&work, &scores[count..], &priorities[count..]));
+        let (mut to_query, mut hits) = (zip(scores, priorities), Vec::new());
+        for list in work.lists {
+            let mut list = list.into_iter().map(|candidate| candidate.hit);
+            let top = list.by_ref().take(rescored).zip(&mut to_query);
+            let top = top.sorted_by(|(_, (_, a)), (_, (_, b))| b.total_cmp(a));
+            hits.extend(top.map(|(hit, (&score, _))| Hit { score: short_score(score), ..hit }));
+            hits.extend(list);
         }
-        let hits = work.lists.into_iter().flatten().map(|candidate| candidate.hit).collect();
         Ranking { by: self.options.name.clone(), hits, groups, ..work.ranking }
     }
 
-    fn groups(&self, work: &Work, scores: &[f32]) -> Vec<Group> {
+    fn groups(&self, work: &Work, scores: &[f32], priorities: &[f32]) -> Vec<Group> {
         if work.partners.is_empty() {
             return Vec::new();
         }
         let lists = self.grid_lists(work);
-        let grid = Grid { sizes: lists.iter().map(Vec::len).collect(), scores };
-        let group = |(members, score): (Vec<usize>, f32)| {
-            let hits = members.into_iter().zip(&lists).skip(lists.len() - work.partners.len());
-            let ids = hits.map(|(member, list)| {
+        let [scores, priorities] = [scores, priorities]
+            .map(|scores| Grid { sizes: lists.iter().map(Vec::len).collect(), scores });
+        let group = |(members, priority): (Vec<usize>, f32)| {
+            let hits = zip(&members, &lists).skip(lists.len() - work.partners.len());
+            let ids = hits.map(|(&member, list)| {
                 (Name::new(&list[member].corpus), Name::new(&list[member].id))
             });
-            Group { ids: ids.collect(), score: short_score(score) }
+            Group {
+                ids: ids.collect(),
+                score: short_score(scores.mean(&members)),
+                priority: self.options.prefer_category.then(|| short_score(priority)),
+            }
         };
-        grid.best_groups(self.options.beam).into_iter().map(group).collect()
+        priorities.best_groups(self.options.beam).into_iter().map(group).collect()
     }
 }

@@ -41,6 +41,9 @@ pub struct Group {
     #[serde(deserialize_with = "loose::names")]
     pub ids: BTreeMap<Name, Name>,
     pub score: f64,
+    /// Decides between groups in place of the score. `rerank --prefer-category` adds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub priority: Option<f64>,
 }
 
 impl Hit {

@@ -43,9 +43,11 @@ impl Answerer {
         let (mut answered, mut unanswered) = (0.0, f64::INFINITY);
         for (tokens, logits) in windows.iter().zip(self.tagger.logits(&windows, &Silent)?) {
             let window = Window::new(tokens, &logits);
-            window.spans().for_each(|(bytes, mass)| {
-                *masses.entry((bytes.start, bytes.end)).or_default() += mass
-            });
+            // A span that lies in two windows must not count twice.
+            for (bytes, mass) in window.spans() {
+                let best = masses.entry((bytes.start, bytes.end)).or_default();
+                *best = mass.max(*best);
+            }
             let [starts, ends] =
                 [0, 1].map(|side| window.text.iter().map(|&i| window.mass(i, side)).sum::<f64>());
             let (start, end) = (window.mass(0, 0), window.mass(0, 1));

@@ -1,8 +1,10 @@
 use std::num::NonZeroUsize;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Parser, ValueEnum};
 use clausekit_equivalence::{Judge, Model};
+use clausekit_learner::ModelFile;
 use clausekit_matching::{Across, CrossEncoder, Options, Reranker, Scorer};
 use clausekit_records::{Corpora, Progress, Ranking, Source};
 
@@ -25,7 +27,8 @@ const RANKINGS_AT_ONCE: usize = 256;
 pub struct Rerank {
     #[command(flatten)]
     corpora: CorpusFiles,
-    /// A cross-encoder (name or folder), or `equivalence` for the built-in model of legal equivalence
+    /// A cross-encoder (name or folder), `equivalence` for the built-in model of legal equivalence,
+    /// or a file from `classify train`
     #[arg(long, value_name = "MODEL|equivalence", default_value = CrossEncoder::DEFAULT)]
     by: String,
     /// Hits to score from each corpus
@@ -40,6 +43,9 @@ pub struct Rerank {
     /// Take the queries in order, and pass over hits that an earlier query's best group holds
     #[arg(long)]
     exclusive: bool,
+    /// With an equivalence model, put first the hits and groups that share one of CUAD's categories
+    #[arg(long)]
+    prefer_category: bool,
     #[command(flatten)]
     exact: Exact,
 }
@@ -83,6 +89,10 @@ impl Rerank {
         let precision = self.exact.precision();
         Ok(match self.by.as_str() {
             "equivalence" => Box::new(Judge::load(Model::shipped(), precision, console)?),
+            file if Path::new(file).is_file() => {
+                Box::new(Judge::load(Model::load(file.as_ref())?, precision, console)?)
+            }
+            _ if self.prefer_category => bail!("--prefer-category goes with --by equivalence"),
             name => Box::new(CrossEncoder::load(name, precision, console)?),
         })
     }
@@ -93,6 +103,7 @@ impl Rerank {
             Edges::Hits => Across::Hits,
         });
         let (depth, beam) = (self.depth.get(), self.beam.get());
-        Options { name: self.by.clone(), depth, across, beam, exclusive: self.exclusive }
+        let Self { exclusive, prefer_category, .. } = *self;
+        Options { name: self.by.clone(), depth, across, beam, exclusive, prefer_category }
     }
 }

@@ -66,7 +66,7 @@ fn abbreviation(before: &str, word: &str) -> Option<Abbreviation> {
         | "paras" | "sch" | "reg" | "regs" | "mr" | "mrs" | "ms" | "dr" | "messrs" | "prof"
         | "smt" | "shri" | "sh" | "m/s" | "e.g" | "eg" | "i.e" | "ie" | "viz" | "cf" | "vs"
         | "pty" | "pvt" | "pte" | "approx" | "w.e.f" | "w.r.t" | "ref" | "vol" | "pp" | "sr"
-        | "sl" | "dt" | "dtd" | "incl" | "hon" | "attn" => Some(Abbreviation::Leading),
+        | "misc" | "sl" | "dt" | "dtd" | "incl" | "hon" | "attn" => Some(Abbreviation::Leading),
         "s" | "v" if words::starts_lower(word) => Some(Abbreviation::Leading),
         "ltd" | "inc" | "co" | "corp" | "bros" | "etc" | "st" | "rd" | "ave" | "blvd" | "jr"
         | "esq" | "govt" | "dept" | "deptt" | "dist" | "distt" | "rly" | "sq" | "ft" | "seq"

@@ -5,6 +5,7 @@
 
 use std::array::from_fn;
 
+use clausekit_encoder::vectorised;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -140,10 +141,19 @@ impl<'a> Problem<'a> {
 
 impl Row<'_> {
     fn weigh<const N: usize>(&self, weights: &[[f32; N]], of: impl Fn(f32) -> f32) -> [f32; N] {
-        self.values.iter().fold([0.0; N], |sums, &(column, value)| {
-            let weights = &weights[column as usize];
-            from_fn(|lane| sums[lane] + of(value) * weights[lane])
-        })
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut sums = [0.0; N];
+                for &(column, value) in &self.values {
+                    let weights = &weights[column as usize];
+                    for lane in 0..N {
+                        sums[lane] += of(value) * weights[lane];
+                    }
+                }
+                sums
+            },
+        )
     }
 
     fn add_to<const N: usize>(
@@ -152,10 +162,18 @@ impl Row<'_> {
         freedoms: &[[f32; N]],
         steps: [f32; N],
     ) {
-        for &(column, value) in &self.values {
-            let (weights, freedoms) = (&mut weights[column as usize], &freedoms[column as usize]);
-            *weights = from_fn(|lane| weights[lane] + value * steps[lane] * freedoms[lane]);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for &(column, value) in &self.values {
+                    let (weights, freedoms) =
+                        (&mut weights[column as usize], freedoms[column as usize]);
+                    for lane in 0..N {
+                        weights[lane] += value * steps[lane] * freedoms[lane];
+                    }
+                }
+            },
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod descent;
 
+use clausekit_encoder::vectorised;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -86,11 +87,18 @@ impl Linear {
     /// One logit for each label.
     pub fn logits(&self, features: &Features) -> Vec<f32> {
         let mut logits = self.biases.clone();
-        for (column, value) in self.keys.columns(features) {
-            let weights = &self.weights[column * logits.len()..][..logits.len()];
-            let scale = value * self.scales[column];
-            logits.iter_mut().zip(weights).for_each(|(sum, &w)| *sum += scale * f32::from(w));
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for (column, value) in self.keys.columns(features) {
+                    let weights = &self.weights[column * logits.len()..][..logits.len()];
+                    let scale = value * self.scales[column];
+                    for (sum, &weight) in logits.iter_mut().zip(weights) {
+                        *sum += scale * f32::from(weight);
+                    }
+                }
+            },
+        );
         logits
     }
 
