@@ -72,7 +72,9 @@ def main(data: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     cuad = cuad_clauses(data, folder)
     folders = sorted(path for path in (data / "contracts").iterdir() if path.is_dir())
-    real = {fingerprint(clause["text"]): clause for clause in cuad + tool("pdf2clauses", "--no-ocr", *folders)}
+    real = {
+        fingerprint(clause["text"]): clause for clause in cuad + tool("pdf2clauses", "--no-ocr", *folders)
+    }
 
     unmarked = [clause for clause in cuad if not clause["categories"]]
     unmarked = sorted(unmarked, key=lambda clause: fingerprint(clause["text"]))[:UNMARKED_SENTENCES]

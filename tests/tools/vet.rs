@@ -12,9 +12,13 @@ const TERMS: [&str; 7] = [
     "किरायेदार हर महीने की पहली तारीख को मकान मालिक को किराया देगा।",
 ];
 
-const OTHERS: [(&str, &str); 4] = [
+const OTHERS: [(&str, &str); 5] = [
     ("of the Premises and any fittings in them at the end of the term.", "start missing"),
-    ("Provide monthly reports on all planned maintenance to the Buyer; 7.2.4.", "no main clause"),
+    ("(b) If the Supplier becomes insolvent or ceases to carry on its business.", "no main clause"),
+    (
+        "Provide monthly reports on all planned maintenance to the Buyer; 7.2.4.",
+        "guidance or lone limb",
+    ),
     ("Name: ________ Title: ________ Date: ________ Signature: ________", "table, form or heading"),
     (
         "Please visit our website for more information on how you can complete this form.",
