@@ -120,7 +120,9 @@ fn names(words: &[Word], start: usize) -> Vec<Range<usize>> {
     let (mut depth, mut joints, mut is_company) = (0, 0, false);
     for i in start..words.len().min(start + LONGEST) {
         let (word, next) = (&words[i], words.get(i + 1));
-        let is_part = is_name_word(word) || word.gap == Gap::None && word.is(&["com", "net", "s"]);
+        let is_part = is_name_word(word)
+            || word.is(&["plc", "ltd", "inc", "llc", "llp"])
+            || word.gap == Gap::None && word.is(&["com", "net", "s"]);
         depth += i32::from(word.text == "(") - i32::from(word.text == ")");
         joints = if is_part { 0 } else { joints + 1 };
         let fits = if is_part {
