@@ -40,7 +40,7 @@ Engine = Callable[[Mapping[str, str]], Result]
 Agreement = Callable[[np.ndarray, np.ndarray], dict[str, float]]
 LEAST = {"cosine": 0.995, "top-10 overlap": 0.95, "Spearman": 0.995}
 
-AVX2 = {"CLAUSEKIT_KERNEL": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+AVX2 = {"CLAUSEKIT_KERNEL": "avx2"}
 CALIBRATION_TEXTS = 128
 
 
@@ -116,8 +116,6 @@ def every_engine(ours: Engine, model: str, rows: list[Record], folder: Path) -> 
     ]:
         results[name] = their_engine(engine, model, rows, folder)({})
     results["clausekit, AVX2 only"] = ours(AVX2)
-    if model == MINILM:
-        results["OpenVINO, AVX2 only"] = their_engine("openvino", model, rows, folder)(AVX2)
     return results
 
 
