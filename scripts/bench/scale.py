@@ -48,7 +48,7 @@ def measure(folder: Path, times: int) -> tuple[list[int], Run, dict[str, tuple[f
 
 def make_matches(folder: Path) -> None:
     fetch(MINILM)
-    sizes = {"the paper's": measure(folder / "1", 1), "ten times": measure(folder / "10", 10)}
+    sizes = {"base": measure(folder / "1", 1), "ten times": measure(folder / "10", 10)}
     print_table(
         "`make matches` on spliced contracts (target at the paper's size: 600 s, 2,000 MB)",
         ["size", "raw clauses", "searched", "queries", "matches", "seconds"],
@@ -59,7 +59,7 @@ def make_matches(folder: Path) -> None:
     )
     small, large = (costs for _, _, costs in sizes.values())
     print_table(
-        "Each step at the paper's size and at ten times (target: 15x)",
+        "Each step as the corpora grow tenfold (target: 15x)",
         ["", "CPU seconds", "at ten times", "growth", "MB", "at ten times"],
         [
             [
