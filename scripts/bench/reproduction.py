@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness import Entrant, data, main, print_race, read_records, run, sized, write_records
+from harness import SIZE, Entrant, data, main, print_race, read_records, run, write_records
 from recipes import all_three
 
 
@@ -11,7 +11,8 @@ def clause_types(folder: Path) -> None:
     contracts.mkdir()
     corpora = {name: read_records(data(f"clause-types/dev/{name}.jsonl")) for name in "QAB"}
     paths = [
-        write_records(contracts / f"{name}.jsonl", all[: sized(len(all))]) for name, all in corpora.items()
+        write_records(contracts / f"{name}.jsonl", all[:: round(1 / min(SIZE, 1))])
+        for name, all in corpora.items()
     ]
     runs = all_three(contracts, "Q", folder)
     score: list[str | Path] = [
@@ -26,7 +27,7 @@ def clause_types(folder: Path) -> None:
     shares = [run(score, ran.save(folder / "matches")).records()[0]["pairs"] for ran in runs]
     names = [("`make matches RECIPE=paper`", ""), ("the same in Python", "4x"), ("`make matches`", "")]
     print_race(
-        f"Ready clauses to triplets: clause-types/dev, {sized(len(corpora['Q']))} queries",
+        f"Ready clauses to triplets: clause-types/dev, {len(read_records(paths[0]))} queries",
         *(
             Entrant(name, ran, f"{share:.1%} of pairs right", target)
             for (name, target), ran, share in zip(names, runs, shares, strict=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 import bm25s
 import numpy as np
 import pymupdf
+import Stemmer
 from rapidfuzz import fuzz, process
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
@@ -52,11 +53,11 @@ def read_corpora(contracts: Path) -> list[list[Clause]]:
 
 
 def by_bm25(queries: list[str], corpora: list[list[str]]) -> list[np.ndarray]:
-    found = []
+    found, stemmer = [], Stemmer.Stemmer("english")
     for texts in corpora:
         index = bm25s.BM25()
-        index.index(bm25s.tokenize(texts, show_progress=False), show_progress=False)
-        terms = bm25s.tokenize(queries, show_progress=False)
+        index.index(bm25s.tokenize(texts, stemmer=stemmer, show_progress=False), show_progress=False)
+        terms = bm25s.tokenize(queries, stemmer=stemmer, show_progress=False)
         found.append(index.retrieve(terms, k=min(TOP, len(texts)), show_progress=False)[0])
     return found
 
